@@ -1,0 +1,36 @@
+"""The public API. Everything else in this package may change."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from analyzer.errors import InvalidInput, TriageError
+
+if TYPE_CHECKING:
+    from analyzer.folders import Outcome, clean_folder, triage_folder
+    from analyzer.formats.sdk import (
+        diag_knowledge_graph,
+        diag_root_cluster,
+        parse_fault_type,
+        parse_knowledge_graph,
+        parse_root_cluster,
+    )
+
+__all__ = [
+    "InvalidInput",
+    "Outcome",
+    "TriageError",
+    "clean_folder",
+    "diag_knowledge_graph",
+    "diag_root_cluster",
+    "parse_fault_type",
+    "parse_knowledge_graph",
+    "parse_root_cluster",
+    "triage_folder",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Imported on first use, so that --help and a cron run start at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'analyzer' has no attribute {name!r}")
+    return getattr(import_module("analyzer.formats.sdk" if name.startswith(("parse_", "diag_")) else "analyzer.folders"), name)

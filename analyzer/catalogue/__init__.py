@@ -1,0 +1,1 @@
+"""The known faults, as YAML, and their loader."""

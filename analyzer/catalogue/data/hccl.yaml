@@ -1,0 +1,210 @@
+version: 1
+component: CANN
+faults:
+- code: AISW_CANN_HCCL_029
+  module: HCCL
+  source: cann
+  match: "cqe err status | cqe error status | An error CQE occurred"
+  example: "[ERROR] HCCL(12337,python):2023-07-04-22:15:59.773.698 [heartbeat.cc:551][12337][283707][Heartbeat]cqe err status[12], time:[2023-07-04 22:15:59.099518], ip:[10.191.95.102]"
+  role: symptom
+  action: check-network
+  causes: [AISW_CANN_HCCL_027, AISW_CANN_HCCL_Heartbeat_*, AISW_vLLM_Worker_Silent]
+  en: {what: "RDMA gave up after its last retry. The peer's process has gone, or the path between the two cards drops packets.", do: ["Check that the peer's process was alive at that time.", "On both ends run `hccn_tool -i CARD -link_stat -g` and `hccn_tool -i CARD -stat -g`, and compare the error and pause counters.", "Test the path: `hccn_tool -i CARD -ping -g address PEER`."]}
+  zh: {what: "RDMA 重试耗尽。对端进程已退出，或两卡之间的路径丢包。", do: ["确认当时对端进程仍在运行。", "在两端执行 `hccn_tool -i CARD -link_stat -g` 和 `hccn_tool -i CARD -stat -g`，对比错包与反压计数。", "测试路径：`hccn_tool -i CARD -ping -g address PEER`。"]}
+
+- code: AISW_CANN_HCCL_Heartbeat_Stuck
+  module: HCCL
+  source: cann
+  match: "Cluster Exception Location ... Stuck Occurred"
+  example: "Cluster Exception Location[IP/ID]:[10.23.0.11/0], Arrival Time:[Thu Mar 13 01:58:08 2025], ExceptionType:[Stuck Occurred], Possible Reason:1.Host process is stuck, 2.Device task is stuck"
+  role: symptom
+  action: find-cause
+  causes: [AISW_CANN_HCCL_027]
+  en: {what: "HCCL's heartbeat found a rank that had stopped issuing collectives.", do: ["If that process still runs, see where it is: `py-spy dump --pid PID`.", "Look for a branch, a data read or a checkpoint that only this rank takes."]}
+  zh: {what: "HCCL 心跳发现某个 rank 不再下发集合通信。", do: ["若该进程仍在，用 `py-spy dump --pid PID` 查看它停在哪里。", "查找只有该 rank 才会走到的分支、数据读取或检查点保存。"]}
+
+- code: AISW_CANN_HCCL_Heartbeat_Lost
+  module: HCCL
+  source: cann
+  match: "Cluster Exception Location ... Heartbeat Lost"
+  role: symptom
+  action: find-cause
+  causes: [AISW_CANN_HCCL_027]
+  en: {what: "HCCL's heartbeat lost a rank. Its process ended, or its network went away.", do: ["On the server that the line names, read the end of the console log and `dmesg -T | tail`."]}
+  zh: {what: "HCCL 心跳失去了一个 rank。其进程已结束，或其网络中断。", do: ["在该行指出的服务器上查看控制台日志末尾和 `dmesg -T | tail`。"]}
+
+- code: AISW_CANN_HCCL_027
+  module: HCCL
+  source: cann
+  match: "run failed ... taskType[Notify Wait] | FFTS+ run failed, base information | [Timeout] ... Task run failed, base | fftsplus task timeout | type:NOTIFY WAIT"
+  example: "[ERROR] HCCL(69402,python3):2024-04-08-02:55:04.900.605 [task_exception_handler.cc:452][69402][TaskExceptionHandler][Callback]Task run failed, base information is streamID:[3], taskID[76651905], taskType[Notify Wait], tag[AllReduce_10.136.181.175%enp179s0f0_60000_0_1712529353144389]."
+  role: symptom
+  action: find-cause
+  causes: [AISW_CANN_ERRMSG_Custom_03, AISW_CANN_Runtime_059, AISW_CANN_Runtime_02*, AISW_CANN_Return_507048]
+  en: {what: "A collective timed out waiting for another rank. The rank that prints this is a victim.", do: &victim_en ["Look at the rank that the verdict names: its console, and `py-spy dump --pid PID` if it still runs.", "If that rank is only slow, as when it saves a checkpoint, raise HCCL_EXEC_TIMEOUT."]}
+  zh: {what: "集合通信等待其他 rank 超时。打印此错误的 rank 是受害者。", do: &victim_zh ["查看结论指出的 rank：其控制台日志；若仍在运行则执行 `py-spy dump --pid PID`。", "若该 rank 只是慢（如在保存检查点），请调大 HCCL_EXEC_TIMEOUT。"]}
+
+- code: AISW_CANN_
+  module: HCCL
+  source: cann
+  role: symptom
+  action: find-cause
+  en: {what: "This follows when another rank stops or falls behind.", do: *victim_en}
+  zh: {what: "其他 rank 停止或落后时就会出现这种情况。", do: *victim_zh}
+  kinds:
+    ERRMSG_Custom_03: ["The wait execution of the Notify register times out | notify wait timeout | reason=[fftsplus timeout]", The framework reports a collective's time-out, 框架报告集合通信超时]
+    Runtime_020: ["event wait task timeout | event wait timeout occurred | wait task timeout ... type=5", A stream timed out waiting for another stream, 一条流等待另一条流超时]
+    Runtime_021: ["Notify wait execute failed | wait task timeout ... type=7", A stream timed out waiting for a peer's signal, 一条流等待对端信号超时]
+    Runtime_022: ["Device synchronize failed | Synchronize defaultStream fail | sync stream timeout", Waiting for the card to finish failed, 等待卡完成任务未成功]
+    Runtime_059: ["retCode=0x105 ... [task timeout] | sqSwStatus=0x105", A waiting task timed out, 等待类任务超时]
+    Runtime_061: ["rtModelExecuteSync ... stream sync timeout", A graph did not finish in time, 图未按时执行完]
+    Runtime_064: ["stream sync timeout", A stream did not finish in time, 流未按时执行完]
+    Watchdog_Timeout: ["Watchdog caught collective operation timeout | Process group work ... dispatch timeout", PyTorch's watchdog gave up on a collective, PyTorch 看门狗放弃了一次集合通信]
+
+- code: AISW_CANN_HCCL_017
+  module: HCCL
+  source: cann
+  match: "wait socket establish timeout | the connection failure between this device and | Wait links establish completed failed | LinksEstablishCompleted] is failed"
+  example: "[ERROR] HCCL(114725,python3):2025-06-19-09:09:19.687.450 [hccl_socket_manager.cc:778] [117514][Wait][LinkEstablish]wait socket establish timeout, role[0] rank[2] timeout[130]"
+  role: symptom
+  action: find-cause
+  causes: [AISW_CANN_ERRMSG_Custom_04]
+  en: {what: "A peer did not connect within the connect time-out. It was late, had failed, or cannot be reached.", do: &connect_en ["See what the peer was doing then; if it was still loading or compiling, raise HCCL_CONNECT_TIMEOUT.", "If both ends were waiting, test the path: `hccn_tool -i CARD -ping -g address PEER`."]}
+  zh: {what: "对端未在建链超时内连上。它来晚了、已失败或网络不通。", do: &connect_zh ["查看对端当时在做什么；若仍在加载或编译，请调大 HCCL_CONNECT_TIMEOUT。", "若两端都在等待，请测试路径：`hccn_tool -i CARD -ping -g address PEER`。"]}
+
+- code: AISW_CANN_
+  module: HCCL
+  source: cann
+  role: symptom
+  action: find-cause
+  en: {what: "Setting up links needs both ends at the same time.", do: *connect_en}
+  zh: {what: "建链需要两端同时到场。", do: *connect_zh}
+  kinds:
+    ERRMSG_Custom_04: ["Getting socket times out | rank[ ... ] get socket timeout | NPUs get socket timeout", The framework reports that a peer did not connect, 框架报告对端未建链]
+    ERRMSG_Custom_05: ["Wait timeout for get P2P status | EI9999 ... connected p2p timeout", The framework reports that a neighbouring card did not connect, 框架报告相邻卡未建链]
+    HCCL_016: ["connected p2p timeout", A card on the same node did not connect, 同节点的卡未建链]
+    HCCL_018: ["[Recv][RaSocket]", A peer closed its socket or sent nothing, 对端关闭了连接或没有发送数据]
+    HCCL_024: ["get qp status timeout", An RDMA queue pair did not connect, RDMA 队列对未连通]
+    HCCL_Transport: ["Transport init error | transport create fail", A link to a peer could not be set up, 到对端的链路未能建立]
+
+- code: AISW_CANN_HCCL_
+  module: HCCL
+  source: cann
+  role: symptom
+  action: find-cause
+  causes: [AISW_CANN_HCCL_006, AISW_CANN_HCCL_018]
+  en: &root_en {what: "Creating a communicator needs every rank to reach its root over the host network.", do: ["Check that every rank started, and raise HCCL_CONNECT_TIMEOUT if some start late.", "Check HCCL_SOCKET_IFNAME on each node, and that no firewall closes ports 60000 to 60031 of the root."]}
+  zh: &root_zh {what: "创建通信域需要每个 rank 经主机网络连到 root。", do: ["确认每个 rank 都已启动；若有的启动较晚，请调大 HCCL_CONNECT_TIMEOUT。", "检查各节点的 HCCL_SOCKET_IFNAME，并确认防火墙未拦截 root 的 60000 至 60031 端口。"]}
+  kinds:
+    "004": ["topo exchange server get socket timeout", The root gave up waiting for some ranks, root 未等到部分 rank]
+    "005": ["topo exchange agent get socket timeout", A rank could not reach the root, 某个 rank 连不上 root]
+
+- code: AISW_CANN_HCCL_006
+  module: HCCL
+  source: cann
+  match: "[Recv][ClusterInfoMsg]receive"
+  example: "[ERROR] HCCL(123,python):2024-03-28-10:25:50.589.711 [topoinfo_exchange_base.cc:104][123][Recv][ClusterInfoMsg]receive msg length from fdhandle failed, ret[9]"
+  role: symptom
+  action: find-cause
+  causes: [AISW_CANN_HCCL_018]
+  en: *root_en
+  zh: *root_zh
+
+- code: AISW_CANN_HCCL_013
+  module: HCCL
+  source: cann
+  match: "listen on ip ... and specific port ... fail | Failed to bind the IP port | address and port have been bound already | bind and listen fail | host nic listen start failed"
+  example: "[ERROR] HCCL(405625,python3):2026-05-12-12:54:24.392.336 [hccl_socket.cc:100] [405625][HcclSocket][Listen] socket type[1], listen on ip[192.168.101.21] and specific port[16666] fail."
+  composed: true
+  action: fix-environment
+  causes: [AISW_CANN_HCCL_003]
+  en: {what: "A port that HCCL needs is taken. Another job, or a process left from the last one, holds it.", do: &port_en ["Find the holder with `ss -ltnp | grep :600` for a host port, or `npu-smi info` for a card's port 16666.", "For jobs that share a node or a card, set HCCL_IF_BASE_PORT, or HCCL_HOST_SOCKET_PORT_RANGE and HCCL_NPU_SOCKET_PORT_RANGE."]}
+  zh: {what: "HCCL 需要的端口被占用。占用者是另一个任务或上次任务的残留进程。", do: &port_zh ["主机端口用 `ss -ltnp | grep :600` 查占用者，卡上的 16666 端口用 `npu-smi info` 查。", "多个任务共用节点或卡时，请设置 HCCL_IF_BASE_PORT，或 HCCL_HOST_SOCKET_PORT_RANGE 与 HCCL_NPU_SOCKET_PORT_RANGE。"]}
+
+- {code: AISW_CANN_HCCL_003, module: HCCL, source: cann, match: "ra socket listen start fail", action: fix-environment,
+   en: {what: "HCCL could not listen on the host.", do: *port_en}, zh: {what: "HCCL 无法在主机上监听。", do: *port_zh}}
+
+- code: AISW_CANN_
+  module: HCCL
+  source: cann
+  action: fix-environment
+  causes: [AISW_CANN_HCCL_014]
+  en: {what: "The rank table does not describe this cluster.", do: ["Check that RANK_TABLE_FILE is the same valid JSON on every node: `python3 -m json.tool $RANK_TABLE_FILE`.", "Compare each device_ip in it with `hccn_tool -i CARD -ip -g`, and generate it again."]}
+  zh: {what: "rank table 与实际集群不符。", do: ["确认各节点的 RANK_TABLE_FILE 相同且是合法 JSON：`python3 -m json.tool $RANK_TABLE_FILE`。", "将其中每个 device_ip 与 `hccn_tool -i CARD -ip -g` 对比，并重新生成。"]}
+  kinds:
+    HCCP_002: ["[check][ip]fail", The rank table gives a card an address that it does not have, rank table 给卡写了它没有的地址]
+    HCCL_007: ["[HcomLoadRanktableFile]get file[ ... real path error", The rank table's path leads nowhere, rank table 的路径不存在]
+    HCCL_009: ["load file[ ... to json fail", The rank table is not valid JSON, rank table 不是合法的 JSON]
+    HCCL_010: ["[Parse][ClusterInfo]", A field of the rank table is wrong, rank table 的某个字段有误]
+    ERRMSG_Custom_02: ["The ranktable or rank is invalid", HCCL refuses the rank table or this rank's number, HCCL 不接受 rank table 或本 rank 的编号]
+
+- code: AISW_CANN_HCCL_
+  module: HCCL
+  source: cann
+  action: fix-environment
+  en: {what: "HCCL's variables do not fit this node.", do: ["Compare `env | grep HCCL_` in the job's container with `ip -br addr`."]}
+  zh: {what: "HCCL 的环境变量与本节点不符。", do: ["在任务容器内对比 `env | grep HCCL_` 和 `ip -br addr`。"]}
+  kinds:
+    "001": ["is not found in the nic list", HCCL_IF_IP is no address of this host, HCCL_IF_IP 不是本机地址]
+    "002": ["get host ip fail by socket Ifname", HCCL_SOCKET_IFNAME is no interface of this host, HCCL_SOCKET_IFNAME 不是本机网卡]
+    "012": ["[Init][EnvVarParam]", An HCCL variable has a value that is not allowed, 某个 HCCL 变量取值不被允许]
+
+- code: AISW_CANN_HCCL_034
+  module: HCCL
+  source: cann
+  match: "tlsStatus are inconsistent"
+  action: fix-environment
+  en: {what: "TLS is on for some cards and off for others.", do: ["Compare `hccn_tool -i CARD -tls -g` over all cards, and set them alike with `hccn_tool -i CARD -tls -s enable 0` or `1`."]}
+  zh: {what: "有的卡开启了 TLS，有的没有。", do: ["对比各卡的 `hccn_tool -i CARD -tls -g`，并用 `hccn_tool -i CARD -tls -s enable 0` 或 `1` 设为一致。"]}
+
+- code: AISW_CANN_HCCL_
+  module: HCCL
+  source: cann
+  action: change-job
+  en: {what: "Every rank must call the same collectives, in the same order, with the same types and counts.", do: ["Print the tensor's dtype and shape before the call on each rank, or set TORCH_DISTRIBUTED_DEBUG=DETAIL."]}
+  zh: {what: "所有 rank 必须以相同顺序、相同类型和数量调用相同的集合通信。", do: ["在各 rank 调用前打印张量的 dtype 和 shape，或设置 TORCH_DISTRIBUTED_DEBUG=DETAIL。"]}
+  kinds:
+    "008": ["DataType check fail | is not supported by HCCL | Unsupported data type for HCCL", A collective does not take this data type, 集合通信不接受该数据类型]
+    "015": ["The collective communication operator has an invalid argument", A collective was given a wrong argument, 集合通信收到错误参数]
+    "020": ["CMD information ... check fail | [RankConsistentImpl][CompareFrame] | are inconsistent between ranks", Ranks disagree on a collective's arguments, 各 rank 的通信参数不一致]
+
+- code: AISW_CANN_HCCL_Buffer
+  module: HCCL
+  source: cann
+  match: "HCCL_BUFFSIZE is too SMALL | HCCL_BUFFSIZE should be positive"
+  example: "HCCL_BUFFSIZE is too SMALL, maxBs = 512, h = 2048, epWorldSize = 2, localMoeExpertNum = 64"
+  action: change-job
+  en: {what: "HCCL's buffer is too small for this operator.", do: ["Set HCCL_BUFFSIZE, in MB, to at least the size that the line says is needed, or lower the batch size."]}
+  zh: {what: "HCCL 缓冲区对该算子来说太小。", do: ["把 HCCL_BUFFSIZE（单位 MB）设为不小于该行给出的所需值，或减小批大小。"]}
+
+- code: AISW_CANN_
+  module: HCCP
+  source: cann
+  action: check-network
+  en: {what: "The card's network port is not ready for RDMA.", do: ["Check `hccn_tool -i CARD -link -g` and `hccn_tool -i CARD -ip -g`."]}
+  zh: {what: "该卡的网口尚不能用于 RDMA。", do: ["检查 `hccn_tool -i CARD -link -g` 和 `hccn_tool -i CARD -ip -g`。"]}
+  kinds:
+    ERRMSG_Custom_06: ["ra hdc message process failed ret(-67)", The card's link was down when the job started, 任务启动时该卡的链路是断开的]
+    HCCL_014: ["rdma init fail", RDMA did not start on this card, 该卡的 RDMA 未能启动]
+
+- code: AISW_CANN_
+  module: HCCL
+  source: cann
+  role: failure
+  action: find-cause
+  en: {what: "HCCL could not get what it needs from the card or its driver.", do: ["Look for processes left on the card with `npu-smi info`, and end them.", "If the job makes very many communicators, make fewer; else read the card's log from `msnpureport`."]}
+  zh: {what: "HCCL 未能从卡或驱动获得所需资源。", do: ["用 `npu-smi info` 查找卡上的残留进程并结束它们。", "若任务创建了大量通信域请减少；否则查看 `msnpureport` 导出的卡侧日志。"]}
+  kinds:
+    HCCL_011: ["Open TsdClient failed", The card's service process could not be opened, 无法打开卡上的服务进程]
+    HCCL_019: ["Notify create failed", No notify register could be made, 无法创建 notify]
+    HCCL_021: ["rtSet Ipc Memory Name", Memory could not be shared with a neighbouring card, 无法把内存共享给相邻卡]
+    HCCL_022: ["rtOpen ipc memory fail", A neighbouring card's memory could not be opened, 无法打开相邻卡的共享内存]
+    HCCL_023: ["ra qp create fail", No RDMA queue pair could be made, 无法创建 RDMA 队列对]
+    HCCL_025: ["rt rdma send fail | rt memory async copy failed | rt reduce async fail", A collective's task was not accepted, 通信任务未被接受]
+    HCCL_026: ["[Send][RaWr", An RDMA request was not accepted, RDMA 请求未被接受]
+    HCCL_031: ["taskType[Memcpy] | taskType[Reduce Inline] | [TaskException] ... type:SDMA", A copy between cards failed, 卡间拷贝失败]
+    HCCL_033: ["ffts context type is invalid", A collective's task graph was refused, 通信任务图被拒绝]
+    HCCP_001: ["HDC recv msg err ret(16)", The card's network process did not answer in time, 卡上的网络进程未及时应答]
+    HCCP_003: ["HDC recv msg err ret(25) | HDC send err ret(25)", The card's network process closed its channel, 卡上的网络进程关闭了通道]
+    HCCP_005: ["ra rdv deinit failed", RDMA did not shut down cleanly, RDMA 未能正常关闭]
+    MC2_001: ["[drv api]res check failed", A fused collective's resources were refused, 通算融合算子的资源被拒绝]

@@ -1,0 +1,91 @@
+"""Put the commands together, and turn every error into a message and an exit code."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from analyzer.cli import diagnosing, knowledge
+from analyzer.errors import TriageError
+from analyzer.version import VERSION
+
+# The vendor's flags that take several values, which typer wants once for each.
+_SEVERAL = {
+    "parse": ("--train_log",),
+    "single-diag": ("--train_log",),
+    "entity": ("-d", "--delete", "-s", "--show", "--item"),
+    "blacklist": ("-a", "--add", "-d", "--delete"),
+}
+_INTERRUPTED = 130
+
+
+def new_app(completion: bool = False) -> typer.Typer:
+    return typer.Typer(
+        help="Find which card of an Ascend cluster failed first, why, and what to do.",
+        no_args_is_help=True,
+        add_completion=completion,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def version() -> None:
+    """Print the version."""
+    print(f"ascend-triage {VERSION}")
+
+
+def add_commands(app: typer.Typer) -> None:
+    for command in (
+        *(diagnosing.run, diagnosing.parse, diagnosing.diag, diagnosing.single_diag, diagnosing.profile),
+        *(knowledge.explain, knowledge.entity, knowledge.blacklist, knowledge.config, version),
+    ):
+        app.command()(command)
+
+
+def spread(arguments: Sequence[str]) -> list[str]:
+    """`--train_log a b` becomes `--train_log a --train_log b`, and entity's bare `-s` gets an empty value."""
+    several = _SEVERAL.get(arguments[0], ()) if arguments else ()
+    spelled: list[str] = []
+    flag = None
+    for argument, following in zip(arguments, [*arguments[1:], "-"], strict=False):
+        if argument.startswith("-"):
+            flag = argument if argument in several else None
+            spelled += [argument, ""] if flag in ("-s", "--show") and following.startswith("-") else [argument]
+        else:
+            spelled += [flag, argument] if flag and spelled[-1] != flag else [argument]
+    return spelled
+
+
+def invoke(app: typer.Typer, name: str) -> None:
+    # We do no linear algebra, and its threads slow numpy's start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A large cluster's facts are millions of objects with no cycles among them.
+    gc.set_threshold(100_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(spread(sys.argv[1:]), prog_name=name)
+    except TriageError as error:
+        _stop(str(error), error.exit_code)
+    except OSError as error:
+        _stop(f"{error.filename or name}: {error.strerror or error}. Check the path, its permissions and the free space.", 1)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+def _stop(message: str, code: int) -> None:
+    from analyzer.evidence.files import printable
+
+    print(printable(message), file=sys.stderr)
+    sys.exit(code)
+
+
+def main() -> None:
+    app = new_app()
+    add_commands(app)
+    invoke(app, "python -m analyzer")

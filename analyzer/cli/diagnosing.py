@@ -1,0 +1,224 @@
+"""run, parse, diag, single-diag and profile."""
+
+import shutil
+import sys
+import tempfile
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from analyzer.cli.options import AsJson, Catalogues, FailOnFault, Job, Jobs, Lang, Scheduler, Since, Until, Verbose, language, moment
+from analyzer.cli.showing import Display, show
+from analyzer.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from analyzer.cleaning import Options
+    from analyzer.tree import NodeInput
+
+
+class Scene(StrEnum):
+    HOST = "host"
+    SUPER_POD = "super_pod"
+
+
+class Mode(StrEnum):
+    SLOW_RANK = "slow_rank"
+    FREE_ANALYSIS = "free_analysis"
+
+
+class Export(StrEnum):
+    DB = "db"
+    TEXT = "text"
+
+
+def _log_flag(name: str, holds: str) -> Any:
+    return typer.Option(f"--{name}", metavar="PATH", help=holds)
+
+
+Input = Annotated[Path | None, typer.Option("-i", "--input_path", metavar="DIR", help="One node's collected logs.")]
+Output = Annotated[Path, typer.Option("-o", "--output_path", metavar="DIR", help="Where to write; it is created.")]
+Performance = Annotated[bool, typer.Option("-p", "--performance", help="Include the sampled series.")]
+HostLog = Annotated[Path | None, _log_flag("host_log", "messages, dmesg, sysmonitor.log, crash/.")]
+DeviceLog = Annotated[Path | None, _log_flag("device_log", "msnpureport's slog/ and hisi_logs/.")]
+TrainLog = Annotated[list[Path] | None, _log_flag("train_log", "Console logs: one or more files or folders.")]
+ProcessLog = Annotated[Path | None, _log_flag("process_log", "CANN's plogs and device logs.")]
+EnvCheck = Annotated[Path | None, _log_flag("env_check", "The NPU check files and samples.")]
+DlLog = Annotated[Path | None, _log_flag("dl_log", "The MindCluster components' logs.")]
+MindieLog = Annotated[Path | None, _log_flag("mindie_log", "MindIE's logs and pod logs.")]
+AmctLog = Annotated[Path | None, _log_flag("amct_log", "AMCT's logs.")]
+BmcLog = Annotated[Path | None, _log_flag("bmc_log", "The BMC's dump.")]
+LcneLog = Annotated[Path | None, _log_flag("lcne_log", "The LCNE switch's logs.")]
+BusLog = Annotated[Path | None, _log_flag("bus_log", "The bus switch's logs.")]
+CustomLog = Annotated[Path | None, _log_flag("custom_log", "Your own logs, as `config` describes them.")]
+VllmLog = Annotated[Path | None, _log_flag("pymotor_vllm_log", "vLLM's and MindIE Motor's logs.")]
+
+
+def _node(flags: dict[str, Any]) -> "NodeInput":
+    """The node that a command's `-i` and log flags describe."""
+    from analyzer.evidence.files import printable
+    from analyzer.tree import NodeInput
+
+    given = {"": flags["input_path"]} | {name: v for name, v in flags.items() if name.endswith(("_log", "env_check"))}
+    paths = [(flag, path) for flag, value in given.items() for path in (value if isinstance(value, list) else [value]) if path]
+    if not paths:
+        raise InvalidInput("No input. Give -i DIR, or a log flag such as --process_log DIR.")
+    name = flags["input_path"].resolve().name if flags["input_path"] else ""
+    return NodeInput(printable(name) or "worker-0", tuple((flag, path.resolve()) for flag, path in paths))
+
+
+def _options(catalogues: list[Path] | None, performance: bool, jobs: int | None, scheduler: str | None = None) -> "Options":
+    from analyzer.cleaning import Options
+    from analyzer.formats.stored import load_settings
+
+    return Options(load_settings(catalogues or ()), performance, jobs, scheduler)
+
+
+def run(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="A collected tree, a folder, an archive, files, or -.")],
+    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="DIR", help="By default the folder itself.")] = None,
+    job: Job = None,
+    since: Since = None,
+    until: Until = None,
+    catalogue: Catalogues = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    lang: Lang = None,
+    verbose: Verbose = False,
+    as_json: AsJson = False,
+    fail_on_fault: FailOnFault = False,
+) -> None:
+    """Clean and diagnose a cluster's logs in one step."""
+    from analyzer import pipeline
+
+    question = pipeline.Question(job, moment("--since", since), moment("--until", until), language=language(lang))
+    output = output or (paths[0] if len(paths) == 1 and paths[0].is_dir() else Path())
+    with tempfile.TemporaryDirectory() as scratch:
+        if Path("-") in paths:
+            with (piped := Path(scratch, "stdin")).open("wb") as file:
+                shutil.copyfileobj(sys.stdin.buffer, file)
+            paths = [piped if path == Path("-") else path for path in paths]
+        diagnosis = pipeline.run(paths, output, _options(catalogue, True, jobs, scheduler), question)
+    raise typer.Exit(show(diagnosis, output, Display(question.language, verbose, as_json, fail_on_fault)))
+
+
+def parse(
+    output_path: Output,
+    input_path: Input = None,
+    performance: Performance = False,
+    host_log: HostLog = None,
+    device_log: DeviceLog = None,
+    train_log: TrainLog = None,
+    process_log: ProcessLog = None,
+    env_check: EnvCheck = None,
+    dl_log: DlLog = None,
+    mindie_log: MindieLog = None,
+    amct_log: AmctLog = None,
+    bmc_log: BmcLog = None,
+    lcne_log: LcneLog = None,
+    bus_log: BusLog = None,
+    custom_log: CustomLog = None,
+    pymotor_vllm_log: VllmLog = None,
+    catalogue: Catalogues = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Clean one node's logs into a small folder for `diag`."""
+    node = _node(locals())
+    from analyzer import pipeline
+    from analyzer.evidence.files import printable
+
+    for file in pipeline.parse(node, output_path, _options(catalogue, performance, jobs, scheduler)):
+        print(printable(f"Not read: {file}"), file=sys.stderr)
+    print(printable(f"Cleaned into {output_path}"))
+
+
+def diag(
+    input_path: Annotated[Path, typer.Option("-i", "--input_path", metavar="DIR", help="The nodes' cleaned folders.")],
+    output_path: Output,
+    performance: Performance = False,
+    scene: Annotated[Scene, typer.Option("-s", "--scene", help="super_pod reads host/, bmc/ and lcne/.")] = Scene.HOST,
+    job: Job = None,
+    since: Since = None,
+    until: Until = None,
+    catalogue: Catalogues = None,
+    lang: Lang = None,
+    verbose: Verbose = False,
+    as_json: AsJson = False,
+    fail_on_fault: FailOnFault = False,
+) -> None:
+    """Diagnose a cluster from its cleaned folders."""
+    from analyzer import pipeline
+
+    window = moment("--since", since), moment("--until", until)
+    question = pipeline.Question(job, *window, performance, scene == Scene.SUPER_POD, language(lang))
+    diagnosis = pipeline.diag(input_path, output_path, _options(catalogue, performance, None), question)
+    raise typer.Exit(show(diagnosis, output_path, Display(question.language, verbose, as_json, fail_on_fault)))
+
+
+def single_diag(
+    output_path: Output,
+    input_path: Input = None,
+    host_log: HostLog = None,
+    device_log: DeviceLog = None,
+    train_log: TrainLog = None,
+    process_log: ProcessLog = None,
+    env_check: EnvCheck = None,
+    dl_log: DlLog = None,
+    mindie_log: MindieLog = None,
+    amct_log: AmctLog = None,
+    bmc_log: BmcLog = None,
+    lcne_log: LcneLog = None,
+    bus_log: BusLog = None,
+    custom_log: CustomLog = None,
+    pymotor_vllm_log: VllmLog = None,
+    catalogue: Catalogues = None,
+    lang: Lang = None,
+    verbose: Verbose = False,
+    as_json: AsJson = False,
+    fail_on_fault: FailOnFault = False,
+) -> None:
+    """Clean and diagnose one node."""
+    node = _node(locals())
+    from analyzer import pipeline
+
+    question = pipeline.Question(performance=False, language=language(lang))
+    diagnosis = pipeline.single_diag(node, output_path, _options(catalogue, False, None), question)
+    raise typer.Exit(show(diagnosis, output_path, Display(question.language, verbose, as_json, fail_on_fault)))
+
+
+def profile(
+    folder: Annotated[Path, typer.Option("-d", "--profiling_path", metavar="DIR", help="The ranks' profiler folders.")],
+    output: Annotated[Path | None, typer.Option("-o", "--output_path", metavar="DIR", help="By default -d.")] = None,
+    mode: Annotated[Mode | None, typer.Option("-m", "--mode", help="Write msprof-analyze's files instead.")] = None,
+    top: Annotated[int, typer.Option("--top_num", min=1, help="Idle periods for each rank in free_analysis.")] = 10,
+    export: Annotated[Export, typer.Option("--export_type", help="The form of -m's files.")] = Export.DB,
+    jobs: Jobs = None,
+    lang: Lang = None,
+    verbose: Verbose = False,
+    as_json: AsJson = False,
+    fail_on_fault: FailOnFault = False,
+) -> None:
+    """Say where a step's time goes, from profiler data."""
+    from analyzer import pipeline
+
+    output = output or folder
+    if mode is None:
+        diagnosis = pipeline.profile(folder, output, _options(None, False, jobs), language(lang))
+        raise typer.Exit(show(diagnosis, output, Display(language(lang), verbose, as_json, fail_on_fault)))
+    from analyzer.evidence.files import printable
+    from analyzer.formats import msprof
+    from analyzer.profile import communication, triage
+
+    pipeline.must_exist(folder)
+    summaries, problems = triage.read_cluster(folder, top, jobs)
+    pipeline.prepare(output)
+    if mode == Mode.SLOW_RANK:
+        votes = communication.votes(communication.gather([summary.data for summary in summaries]))
+        written = msprof.write_slow_rank(output, votes, export == Export.TEXT)
+    else:
+        written = msprof.write_free_analysis(output, [gap for s in summaries for gap in s.idle], export == Export.TEXT)
+    for problem in problems:
+        print(printable(problem), file=sys.stderr)
+    print(printable("\n".join(f"Wrote {path}" for path in written)))

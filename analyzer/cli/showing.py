@@ -1,0 +1,63 @@
+"""Print a result, and give the exit code that goes with it."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from analyzer.diagnosis import Diagnosis
+
+PARTLY_DONE, FAULT_FOUND = 3, 4
+
+
+@dataclass(frozen=True)
+class Display:
+    language: str
+    verbose: bool = False
+    as_json: bool = False
+    fail_on_fault: bool = False
+
+
+def show(diagnosis: "Diagnosis", output: Path, display: Display) -> int:
+    from analyzer.evidence.manifest import RESULTS
+    from analyzer.pipeline import PAGE, REPORT
+
+    if display.as_json:
+        sys.stdout.flush()
+        sys.stdout.buffer.write((output / RESULTS / REPORT).read_bytes())
+    else:
+        from analyzer.report.terminal import Terminal
+
+        Terminal(display.language).diagnosis(diagnosis, display.verbose, str(output / RESULTS / PAGE))
+    if display.fail_on_fault and diagnosis.found_fault:
+        return FAULT_FOUND
+    return PARTLY_DONE if any(node.failure for node in diagnosis.nodes) else 0
+
+
+def diagnose_collected(tree: Path, nodes: Sequence[str], display: Display) -> int:
+    """Only the named nodes, so that a folder which an earlier job left in the tree is not mixed in."""
+    from analyzer import pipeline
+    from analyzer.cleaning import Options
+    from analyzer.formats.stored import load_settings
+
+    question = pipeline.Question(language=display.language, only=frozenset(nodes))
+    return show(pipeline.run([tree], tree, Options(load_settings(), performance=True), question), tree, display)
+
+
+def assess_readiness(tree: Path, nodes: Sequence[str], display: Display) -> int:
+    from analyzer import readiness
+    from analyzer.evidence import files
+    from analyzer.evidence.manifest import RESULTS
+    from analyzer.report.terminal import Terminal
+
+    outcomes = readiness.assess([readiness.load(tree / name) for name in nodes])
+    go = not any(outcome.problems for outcome in outcomes)
+    path = tree / RESULTS / "readiness.json"
+    files.write_json(path, {"version": 1, "go": go, "checks": {o.name.en: o.problems for o in outcomes}})
+    if display.as_json:
+        print(path.read_text(encoding="utf-8"), end="")
+    else:
+        Terminal(display.language).readiness(outcomes)
+    return FAULT_FOUND if display.fail_on_fault and not go else 0

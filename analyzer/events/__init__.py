@@ -1,0 +1,1 @@
+"""Events → ranked faults and causal chains."""

@@ -1,0 +1,1 @@
+"""What the collector writes and the analyzer reads."""

@@ -1,0 +1,112 @@
+"""CSV files of numbers, however they were saved."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from analyzer.evidence import files
+from analyzer.evidence.stamps import read_stamp
+from analyzer.slowdown.series import Floats, seconds
+
+_UNKNOWN = ["", "NA", "N/A", "-", "nan"]
+_ONE_THREAD = pyarrow.csv.ReadOptions(use_threads=False)
+_FIELD_LIMIT = 1 << 16
+
+
+def read_columns(path: Path, wanted: Iterable[str], dates: str = "") -> dict[str, Floats]:
+    """A column that is absent, and a cell that is no number, are NaN. The column `dates` holds dates as text.
+
+    Raises ValueError when no header names the first of `wanted`.
+    """
+    names = list(wanted)
+    try:
+        types = {name: pa.timestamp("s") if name == dates else pa.float64() for name in names}
+        options = pyarrow.csv.ConvertOptions(
+            column_types=types, include_columns=names, include_missing_columns=True, null_values=_UNKNOWN
+        )
+        with path.open("rb") as file:
+            table = pyarrow.csv.read_csv(file, _ONE_THREAD, convert_options=options)
+        if table[names[0]].null_count < len(table):
+            return {name: _floats(table[name]) for name in names}
+    except (pa.ArrowException, UnicodeError):
+        pass
+    return _read_leniently(files.decode(path.read_bytes()), names)
+
+
+def _floats(column: pa.ChunkedArray) -> Floats:
+    values: Floats = column.to_numpy()
+    if pa.types.is_timestamp(column.type):
+        return np.where(np.isnat(values), np.nan, values.astype(np.int64))
+    return values
+
+
+def _read_leniently(text: str, names: list[str]) -> dict[str, Floats]:
+    """Semicolons, decimal commas, a title, a torn row or a repeated header cost only speed."""
+    header = re.search(rf"(?im)^(?:[^\r\n]{{0,2000}}[,;\t])?[\" ]*{names[0]}[\" ]*[,;\t][^\r\n]*", text[:_FIELD_LIMIT])
+    if not header:
+        raise ValueError(f"no header with a {names[0]} column")
+    delimiter = max(",;\t", key=header[0].count)
+    try:
+        rows = csv.reader(io.StringIO(text[header.start() :].replace("\0", ""), newline=None), delimiter=delimiter)
+        columns = [name.strip().lower() for name in next(rows)]
+        places = [columns.index(name) if name in columns else None for name in names]
+        cells = (row[at] if at is not None else "" for row in rows if len(row) >= len(columns) for at in places)
+        table = np.fromiter(map(_number, cells), np.float64).reshape(-1, len(names))
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
+    if len(table) and np.isnan(table[:, 0]).all():
+        raise ValueError(f"no {names[0]} is a number or a date such as 2025-11-03 10:00:00")
+    return {name: table[:, index] for index, name in enumerate(names)}
+
+
+def _number(cell: str) -> float:
+    plain = re.sub(r"[\s'%]", "", cell)
+    if re.fullmatch(r"\d{1,3}(,\d{3}){2,}|\d{1,3}(,\d{3})+\.\d+", plain):
+        plain = plain.replace(",", "")
+    elif re.fullmatch(r"\d{1,3}(\.\d{3}){2,}|\d{1,3}(\.\d{3})+,\d+", plain):
+        plain = plain.replace(".", "")
+    try:
+        return float(plain.replace(",", "."))
+    except ValueError:
+        stamp = read_stamp(cell)
+        # Negative, to mark a time that is on the wall clock already.
+        return -seconds(stamp.time) if stamp else np.nan
+
+
+def read_pairs(data: bytes) -> tuple[Floats, Floats]:
+    """A JSON list of `[time, value]`, whose values may be quoted and whose end may be torn."""
+    rows = data[: data.rfind(b"]") + 1].translate(None, b'[" \t\r\n:').replace(b"],", b"\n").replace(b"]", b"")
+    if not rows:
+        return np.empty(0), np.empty(0)
+    table = pyarrow.csv.read_csv(
+        io.BytesIO(rows + b"\n"),
+        pyarrow.csv.ReadOptions(use_threads=False, column_names=["time", "value"]),
+        pyarrow.csv.ParseOptions(invalid_row_handler=lambda _: "skip"),
+        pyarrow.csv.ConvertOptions(column_types={"time": pa.float64(), "value": pa.float64()}, null_values=[*_UNKNOWN, "null"]),
+    )
+    return table["time"].to_numpy(), table["value"].to_numpy()
+
+
+def write_rows(path: Path, names: list[str], parts: Iterable[Mapping[str, Floats]]) -> None:
+    """The column `time` is written as a date, and NaN as an empty cell."""
+    with files.replacing(path) as file:
+        file.write(",".join(f'"{name}"' for name in names).encode() + b"\n")
+        for part in parts:
+            table = pa.table({name: _cells(name, part[name]) for name in names})
+            pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 15))
+
+
+def _cells(name: str, values: Floats) -> pa.Array:
+    if name == "time":
+        return pa.array(values.astype(np.int64), pa.timestamp("s"))
+    known = ~np.isnan(values)
+    plain = np.where(known, values, 0)
+    if (np.abs(plain) < 2**62).all() and (plain == np.rint(plain)).all():
+        return pa.array(plain.astype(np.int64), mask=~known)
+    return pa.array(values, mask=~known)

@@ -1,0 +1,81 @@
+"""Find many literals in one pass, outside the interpreter."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+import ahocorasick_rs
+
+# Below this, compiling for hyperscan costs more than it saves.
+FAST_FROM = 64 << 10
+
+
+def _hyperscan() -> ModuleType | None:
+    try:
+        import hyperscan
+    except ImportError:
+        return None
+    module: ModuleType = hyperscan
+    return module
+
+
+class Literals:
+    """`fast_from` is the size of data from which hyperscan is used, where it is installed."""
+
+    def __init__(self, literals: Sequence[bytes], fast_from: float = FAST_FROM) -> None:
+        self.literals = literals
+        self.fast_from = fast_from
+
+    @cached_property
+    def _portable(self) -> ahocorasick_rs.BytesAhoCorasick:
+        return ahocorasick_rs.BytesAhoCorasick(self.literals)
+
+    @cached_property
+    def _every(self) -> Any:
+        return self._compile(once=False)
+
+    @cached_property
+    def _first(self) -> Any:
+        return self._compile(once=True)
+
+    def _compile(self, once: bool) -> Any:
+        if not (hyperscan := _hyperscan()):
+            return None
+        try:
+            database = hyperscan.Database()
+            flags = hyperscan.HS_FLAG_SINGLEMATCH if once else 0
+            database.compile(list(self.literals), ids=list(range(len(self.literals))), flags=flags, literal=True)
+        except hyperscan.error:
+            return None
+        return database
+
+    def ends(self, data: bytes, most: int) -> list[int] | None:
+        """Where the literals end in `data`, or None if there are more than `most`."""
+        if not self.literals:
+            return []
+        found: list[int] = []
+        if len(data) >= self.fast_from and self._every:
+
+            def note(_id: int, _start: int, end: int, _flags: int, _context: object) -> bool:
+                found.append(end)
+                return len(found) > most
+
+            try:
+                self._every.scan(data, match_event_handler=note)
+            except Exception:
+                if len(found) <= most:
+                    raise
+        else:
+            found = [end for _, _, end in self._portable.find_matches_as_indexes(data, overlapping=True)]
+        return sorted(found) if len(found) <= most else None
+
+    def present(self, data: bytes) -> set[int]:
+        """The indexes of the literals that occur in `data`."""
+        if not self.literals:
+            return set()
+        if len(data) >= self.fast_from and self._first:
+            found: set[int] = set()
+            self._first.scan(data, match_event_handler=lambda index, *_: found.add(index))
+            return found
+        return {index for index, _, _ in self._portable.find_matches_as_indexes(data, overlapping=True)}

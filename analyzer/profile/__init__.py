@@ -1,0 +1,1 @@
+"""Profiler data → delivery, communication or computing."""

@@ -1,0 +1,1 @@
+"""A diagnosis → the terminal, a page, and a summary for a ticket."""

@@ -1,0 +1,75 @@
+"""The geometry of the page's figures, in a space 1000 wide."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from analyzer.diagnosis import Diagnosis, Evidence
+from analyzer.report.words import clock
+from analyzer.slowdown.result import Plot
+
+LEFT, RIGHT, TOP, BOTTOM = 90, 990, 10, 190
+TIMELINE_LEFT, ROW = 190, 18
+_MOST_ROWS = 24
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One node's first errors: each a position, whether it is a culprit's, and its evidence."""
+
+    node: str
+    marks: list[tuple[float, bool, Evidence]]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    lanes: list[Lane]
+    start: str
+    end: str
+    hidden: int
+
+
+def timeline(diagnosis: Diagnosis) -> Timeline | None:
+    """The culprits' nodes and the earliest others get a lane each."""
+    errors = [(error.line.time, error) for error in diagnosis.verdict.first_errors if error.line.time]
+    top = diagnosis.faults[0].evidence[0] if diagnosis.faults else None
+    errors += [(top.line.time, top)] if errors and top and top.line.time else []
+    if not errors:
+        return None
+    errors.sort(key=lambda pair: pair[0])
+    start, end, culprits = errors[0][0], errors[-1][0], set(diagnosis.verdict.culprits)
+    lanes: dict[str, Lane] = {}
+    for time, error in sorted(errors, key=lambda pair: pair[1].place not in culprits):
+        lane = lanes.setdefault(error.place.node, Lane(error.place.node, []))
+        lane.marks.insert(0, (_across(time, start, end, TIMELINE_LEFT), error.place in culprits, error))
+    return Timeline(list(lanes.values())[:_MOST_ROWS], clock(start), clock(end), max(len(lanes) - _MOST_ROWS, 0))
+
+
+def _across(time: datetime, start: datetime, end: datetime, left: float) -> float:
+    share = (time - start) / (end - start) if end > start else 0
+    return round(left + (RIGHT - left) * min(max(share, 0), 1), 1)
+
+
+@dataclass(frozen=True)
+class Chart:
+    plot: Plot
+    paths: list[tuple[str, bool, str]]
+    bands: list[tuple[float, float]]
+    low: float
+    high: float
+
+
+def chart(plot: Plot) -> Chart:
+    values = [value for line in plot.lines.values() for value in line if value is not None]
+    low, high = min(min(values), 0), max(values) or 1
+
+    def path(line: list[float | None]) -> Iterator[str]:
+        for index, value in enumerate(line):
+            if value is not None:
+                x = LEFT + (RIGHT - LEFT) * (index + 0.5) / len(line)
+                y = BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low or 1)
+                yield f"{'L' if index and line[index - 1] is not None else 'M'}{x:.0f} {y:.0f}"
+
+    edges = [[_across(time, plot.start, plot.end, LEFT) for time in period] for period in plot.shaded]
+    paths = [(name, name in plot.marked, "".join(path(line))) for name, line in reversed(plot.lines.items())]
+    return Chart(plot, paths, [(left, max(right - left, 1)) for left, right in edges], low, high)

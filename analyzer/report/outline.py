@@ -1,0 +1,255 @@
+"""What every report says, as labelled rows. The terminal, the page and the summary only lay them out."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from analyzer.catalogue.fault import EXPLAINING, SOURCE_GROUPS, Role
+from analyzer.catalogue.lookup import UNRECOGNISED
+from analyzer.diagnosis import CardState, Confidence, Diagnosis, Evidence, Finding, Place, State
+from analyzer.model import Text
+from analyzer.profile.result import NOTICEABLE, Profile
+from analyzer.report.words import Words, clock, fold, milliseconds, telling_line, whence
+from analyzer.slowdown.result import MEANINGS, Slow, Slowdown
+from analyzer.sources.console import TRACEBACK
+
+_FEW = 3
+
+
+@dataclass(frozen=True)
+class Row:
+    """A `quote` is a log's own text; `code` keeps its lines and indentation."""
+
+    label: str
+    text: str
+    kind: Literal["text", "quote", "code"] = "text"
+
+
+@dataclass(frozen=True)
+class Headline:
+    state: str
+    where: str
+    confidence: str
+    good: bool = False
+
+
+class Outline:
+    def __init__(self, diagnosis: Diagnosis, language: str, verbose: bool = False) -> None:
+        self.diagnosis, self.verdict, self.verbose = diagnosis, diagnosis.verdict, verbose
+        self.words = Words(language)
+        self.top = diagnosis.faults[0] if diagnosis.faults else None
+        self.slow = diagnosis.slowdown.findings if diagnosis.slowdown else ()
+
+    def say(self, text: Text) -> str:
+        return text.pick(self.words.language)
+
+    def row(self, label: str, text: str, kind: Literal["text", "quote", "code"] = "text") -> Row:
+        return Row(self.words(label), text, kind)
+
+    def _some(self, label: str, texts: list[str], few: int = _FEW) -> Iterator[Row]:
+        shown = texts if self.verbose else texts[:few]
+        yield from (self.row("" if index else label, text) for index, text in enumerate(shown))
+        if len(shown) < len(texts):
+            yield self.row("" if shown else label, self.words("{0} more; -v shows them", len(texts) - len(shown)))
+
+    def headline(self) -> Headline:
+        words, verdict, profile = self.words, self.verdict, self.diagnosis.profile
+        if self.diagnosis.state != State.NO_FAILURE:
+            where = words("every rank") if verdict.everyone and len(verdict.culprits) > 1 else words.places(verdict.culprits)
+            sure = words(verdict.confidence) if verdict.confidence != Confidence.NONE else ""
+            state = words("HUNG" if self.diagnosis.state == State.HUNG else "FAILED")
+            return Headline(state, where or words("no card named"), sure)
+        if self.top:
+            return Headline(words("FAULT"), words.places(self.top.places), words(self.top.confidence))
+        if self.slow:
+            return Headline(words("SLOW"), words.places(list(dict.fromkeys(Place(s.node, s.card) for s in self.slow))), "")
+        if profile:
+            names = [profile.name_of(slow.rank) for slow in profile.slow_ranks[:_FEW]]
+            where = ", ".join(names) or words("{0} bounds the step", words(profile.bottleneck))
+            return Headline(words("SLOW" if self.diagnosis.found_fault else "PROFILE"), where, "", not self.diagnosis.found_fault)
+        return Headline(words("NO FAULT FOUND"), fold(n.name for n in self.diagnosis.nodes if not n.failure), "", True)
+
+    def answer(self) -> Iterator[Row]:
+        """Why, the line that shows it, and the next step."""
+        top, verdict = self.top, self.verdict
+        failed = self.diagnosis.state != State.NO_FAILURE
+        if top and (top.fault.role in EXPLAINING or not (verdict.culprits or verdict.evidence)):
+            yield self.row("Why", f"{self.say(top.fault.title)} ({top.fault.code})")
+            yield from self._shown(top.evidence[0])
+            yield from (self.row("Next", step) for step in self.steps(top)[:1])
+        elif failed:
+            yield self.row("Why", self.say(verdict.description))
+            yield from (row for evidence in verdict.evidence[:1] for row in self._shown(evidence))
+            yield from [self.row("Next", self.say(verdict.next_step))] if verdict.next_step else []
+        elif self.slow:
+            what, step = MEANINGS[self.slow[0].kind]
+            yield from (self.row("Why", self.say(what)), self.row("Evidence", self._slow(self.slow[0])))
+            yield self.row("Next", self.say(step))
+        elif profile := self.diagnosis.profile:
+            yield from (self.row("Why", text) for text in self._laggards(profile)[:1])
+            yield self.row("Step time", self._shares(profile))
+            yield from (self.row("Next", self.say(step)) for step in profile.advice[:1])
+
+    def _shown(self, evidence: Evidence) -> Iterator[Row]:
+        yield self.row("Evidence", telling_line(evidence.line.text), "quote")
+        yield self.row("", whence(evidence, short=True))
+
+    def steps(self, finding: Finding) -> list[str]:
+        card = finding.evidence[0].place.card
+        steps = [self.say(step) for step in finding.fault.do]
+        return steps if card is None else [step.replace("-i CARD", f"-i {card}") for step in steps]
+
+    def argument(self) -> Iterator[Row]:
+        verdict, words = self.verdict, self.words
+        if not self.diagnosis.nodes:
+            return
+        if verdict.code != 115 or self.diagnosis.state != State.NO_FAILURE or not (self.slow or self.diagnosis.profile):
+            yield self.row("Verdict", f"{verdict.code}: {self.say(verdict.description)}")
+        if verdict.chain:
+            yield self.row("Waits", " -> ".join(words.chain(verdict.chain)))
+        yield from self._some("Links", [f"{source} -> {target}" for source, target in verdict.links])
+        cards = ((node.name, card) for node in self.diagnosis.nodes for card, s in node.cards.items() if s == CardState.VICTIM)
+        if victims := [Place(*card) for card in cards]:
+            yield self.row("Victims", words.places(victims))
+        limits = {"connect {0} s": verdict.connect_timeout, "execution {0} s": verdict.exec_timeout}
+        if any(limits.values()) and self.diagnosis.state != State.NO_FAILURE:
+            yield self.row("Time-outs", ", ".join(words(phrase, value) for phrase, value in limits.items() if value))
+        if self.diagnosis.drain:
+            yield self.row("Drain", fold(self.diagnosis.drain))
+        for name, instance in self.diagnosis.instances:
+            head = Outline(instance, words.language).headline()
+            yield self.row("Instance", f"{name}: {head.state} {head.where} ({instance.verdict.code})")
+
+    def blind_spots(self) -> Iterator[Row]:
+        """Nodes that share a reason share a row."""
+        failures, gaps = defaultdict(list), defaultdict(list)
+        for node in self.diagnosis.nodes:
+            failures[node.failure].append(node.name)
+            for gap in node.gaps:
+                gaps[gap].append(node.name)
+        yield from self._some("Not seen", [f"{fold(names)}: {why}" for why, names in failures.items() if why], few=20)
+        yield from self._some("Not seen", [f"{fold(names)}: {why}" for why, names in gaps.items()], few=6)
+        yield from self._some("Not read", [f"{n.name} {file}" for n in self.diagnosis.nodes for file in n.unread[:50]])
+        yield from self._some("Note", [self.say(note) for note in self.diagnosis.notes], few=6)
+
+    def fault(self, finding: Finding) -> Iterator[Row]:
+        yield self.row("Fault", f"{self.say(finding.fault.what)} ({finding.fault.code}, {self.words(finding.confidence)})")
+        yield self.row("Where", self.words.places(finding.places))
+        if finding.chain:
+            yield self.row("Chain", " -> ".join(self.say(fault.title) for fault in finding.chain))
+        for index, evidence in enumerate(finding.evidence[: _FEW if self.verbose else 1]):
+            times = f", {self.words('{0} times', evidence.count)}" if evidence.count > 1 else ""
+            yield self.row("" if index else "Evidence", whence(evidence) + times)
+            yield self.row("", evidence.line.text, "code")
+        yield from (self.row("" if n > 1 else "Do", f"{n}. {step}") for n, step in enumerate(self.steps(finding), 1))
+        if entry := self.blank_entry(finding):
+            yield self.row("Entry", entry, "code")
+
+    @staticmethod
+    def blank_entry(finding: Finding) -> str | None:
+        """A catalogue entry for a fault that has none, ready to fill in and give to --catalogue."""
+        if not finding.fault.code.startswith((UNRECOGNISED, TRACEBACK)):
+            return None
+        evidence = finding.evidence[0]
+        line = telling_line(evidence.line.text)
+        constant = max(re.split(r"0x\w+|\d+|/\S+", line), key=len).strip(" ,:=[]()")[:60] or line[:60] or "TEXT"
+        source = "console" if evidence.source in SOURCE_GROUPS["console"] else evidence.source
+        return (
+            f"- code: SITE_Fault_01\n  source: {source}\n  match: [{json.dumps(constant, ensure_ascii=False)}]\n"
+            "  action: change-job\n  en: {what: WHAT HAPPENED, do: [WHAT TO DO]}"
+        )
+
+    def brief(self, finding: Finding) -> str:
+        reason = self.say(finding.apart) if finding.apart else finding.caused_by and self.words("after {0}", finding.caused_by)
+        where = self.words.places(finding.places)
+        return f"{self.say(finding.fault.title)} ({finding.fault.code}): {where}{f'; {reason}' if reason else ''}"
+
+    def other_faults(self) -> Iterator[Row]:
+        others = [finding for finding in self.diagnosis.faults[1:] if finding.fault.role != Role.WRAPPER]
+        return self._some("Also", list(map(self.brief, others)))
+
+    def history(self) -> Iterator[Row]:
+        apart = [finding for finding in self.diagnosis.apart if self.verbose or finding.fault.role in EXPLAINING]
+        yield from self._some("Set apart", list(map(self.brief, apart)))
+        runs, words = self.diagnosis.runs, self.words
+        chosen = next((run for run in runs if run.chosen), None)
+        # A restart loop is the failures that lead up to the diagnosed one.
+        loop = [run for run in runs if chosen and run.number <= chosen.number and set(run.nodes) & set(chosen.nodes)]
+        unbroken = [run for index, run in enumerate(loop) if all(r.state == State.FAILED for r in loop[index:])]
+        first = unbroken[0] if len(unbroken) > 1 else None
+        lines = []
+        for run in sorted(runs, key=lambda run: (not run.chosen, run is not first, -run.number)):
+            line = f"--job {run.number}: {clock(run.start)}, {words('{0} ranks on {1}', run.ranks, fold(run.nodes))}, "
+            line += words(run.state) + (f" ({words('diagnosed')})" if run.chosen else "")
+            if run is first and run.first_error:
+                line += f"; {words('first failure')}: {run.first_error.place}: {telling_line(run.first_error.line.text)[:200]}"
+            lines.append(line)
+        yield from self._some("Runs", lines if len(runs) > 1 else [], few=5)
+        if self.diagnosis.versions:
+            yield self.row("Versions", ", ".join(f"{name} {version}" for name, version in self.diagnosis.versions))
+
+    def _slow(self, slow: Slow) -> str:
+        who = f"{slow.node} pid {', '.join(map(str, slow.pids))}" if slow.pids else str(Place(slow.node, slow.card))
+        start, end = slow.periods[-1]
+        more = f" {self.words('and {0} more', len(slow.periods) - 1)}" if len(slow.periods) > 1 else ""
+        return f"{who}: {self.say(slow.measured)}; {self.words('{0} to {1}', clock(start), clock(end))}{more}"
+
+    def samples(self, slowdown: Slowdown) -> Iterator[Row]:
+        states = []
+        for name, judged, network in (("NODE", slowdown.resources_judged, False), ("NET", slowdown.network_judged, True)):
+            abnormal = any((slow.kind == "congestion") == network for slow in slowdown.findings)
+            little = f"NO_DATA ({self.words('too few samples to judge')})"
+            states.append(f"{name}_DIAGNOSIS_{'ABNORMAL' if abnormal else 'NORMAL' if judged else little}")
+        window = [self.words("{0} to {1}", *map(clock, slowdown.window))] if slowdown.window else []
+        yield self.row("Samples", ", ".join([*states, *window]))
+        for kind in dict.fromkeys(slow.kind for slow in slowdown.findings):
+            yield self.row("Slow", f"{self.say(MEANINGS[kind][0])}:")
+            yield from self._some("", [self._slow(slow) for slow in slowdown.findings if slow.kind == kind], few=8)
+            yield self.row("Do", self.say(MEANINGS[kind][1]))
+        yield from self._some("Earlier", [f"{self.say(MEANINGS[s.kind][0])}: {self._slow(s)}" for s in slowdown.earlier])
+        if slowdown.unsampled and slowdown.window:
+            yield self.row("Not seen", self.words("no samples from {0}", fold(slowdown.unsampled)))
+
+    def _shares(self, profile: Profile) -> str:
+        return ", ".join(f"{self.words(part)} {share:.0%}" for part, share in profile.shares.items())
+
+    def _laggards(self, profile: Profile) -> list[str]:
+        name, words = profile.name_of, self.words
+        return [
+            *(
+                words("{0} came last to {1} collectives (Z-score {2}); its {3} is slow", name(s.rank), s.votes, s.z_score, words(s.cause))
+                for s in profile.slow_ranks
+            ),
+            *(
+                words("{0} -> {1}: {2} GB/s over {3}, its peers {4}", name(k.source), name(k.target), k.bandwidth, k.transport, k.peers)
+                for k in profile.slow_links
+            ),
+        ]
+
+    def profile(self, profile: Profile) -> Iterator[Row]:
+        words = self.words
+        yield self.row("Step time", f"{self._shares(profile)}; {words('{0} bounds the step', words(profile.bottleneck))}")
+        yield from self._some("Slow", self._laggards(profile))
+        if self.verbose or any(step.free > NOTICEABLE * step.total for step in profile.steps):
+            yield from self._some("Idle", [f"rank {i.rank}, {milliseconds(i.duration)}: {i.reason}" for i in profile.idle], 5)
+            waits = sorted((d for d in profile.delivery if d.launches), key=lambda d: -d.awaited)[:8]
+            phrase = "rank {0}: the card waited for {1} of {2} launches; {3} copies"
+            yield from self._some("Launches", [words(phrase, d.rank, d.awaited, d.launches, d.copies) for d in waits], 1)
+        if self.verbose or profile.shares["communication"] > NOTICEABLE:
+            phrase = "{0} in {1}: {2} calls, {3} waiting, {4} transfer"
+            costs = [(c.operator, c.group, c.count, milliseconds(c.waiting), milliseconds(c.transfer)) for c in profile.collectives]
+            yield from self._some("Collectives", [words(phrase, *cost) for cost in costs])
+        yield from self._some("Operators", [f"{o.name}: {o.share:.0%}, {milliseconds(o.time)}" for o in profile.operators], 5)
+        uneven = [words("{0}: {1} times as long on rank {2}", o.name, o.ratio, o.rank) for o in profile.uneven_operators]
+        yield from self._some("", uneven)
+        yield from self._some("Do", [self.say(step) for step in profile.advice], few=6)
+        yield from self._some("Not seen", list(profile.problems), few=10)
+
+    def performance(self) -> Iterator[Row]:
+        if self.diagnosis.slowdown:
+            yield from self.samples(self.diagnosis.slowdown)
+        if self.diagnosis.profile:
+            yield from self.profile(self.diagnosis.profile)

@@ -1,0 +1,88 @@
+"""The terminal report. A log's text is only ever text: no markup, and no escape reaches the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.console import Console
+from rich.text import Text as Styled
+
+from analyzer.catalogue.fault import Fault
+from analyzer.diagnosis import Diagnosis
+from analyzer.evidence.files import printable
+from analyzer.readiness import Outcome
+from analyzer.report.outline import Outline, Row
+from analyzer.report.words import Words
+
+_LABEL, _WIDEST = 12, 120
+_QUOTED_LINES, _CODE_LINES = 2, 14
+
+
+class Terminal:
+    def __init__(self, language: str) -> None:
+        self.words = Words(language)
+        self.console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self.width = max(min(self.console.width, _WIDEST), 40)
+
+    def _wrap(self, text: str, width: int) -> list[str]:
+        """Chinese has no spaces to break at, so a word longer than the room that is left may be cut."""
+        lines = [""]
+        for word in text.split(" "):
+            line = f"{lines[-1]} {word}" if lines[-1] else word
+            if cell_len(line) <= width:
+                lines[-1] = line
+            elif word.isascii() and len(word) <= width:
+                lines.append(word)
+            else:
+                lines[-1:] = chop_cells(line, width)
+        return lines
+
+    def rows(self, rows: Iterable[Row], label_width: int = _LABEL, whole: bool = False) -> None:
+        width, blank = self.width - label_width, True
+        for row in rows:
+            parts = [printable(part.replace("\t", "  ")) for part in row.text.split("\n")]
+            split = chop_cells if row.kind == "code" else self._wrap
+            lines = [line for part in parts for line in split(part, width)] or [""]
+            most = _QUOTED_LINES if row.kind == "quote" else _CODE_LINES if row.kind == "code" and not whole else None
+            if most and len(lines) > most:
+                kept = lines[:most] if row.kind == "quote" else [*lines[: most // 2], "...", *lines[-most // 2 :]]
+                lines = [*kept[:-1], f"{chop_cells(kept[-1], width - 3)[0]}..."] if row.kind == "quote" else kept
+            for index, line in enumerate(lines):
+                label = set_cell_size("" if index else row.label, label_width)
+                self.console.print(Styled.assemble((label, "bold"), (line.rstrip(), "" if row.kind == "text" else "cyan")))
+            blank = False
+        if not blank:
+            self.console.print()
+
+    def banner(self, state: str, rest: str, good: bool) -> None:
+        lines = self._wrap(printable(f"{state}  {rest}".strip()), self.width)
+        head = Styled.assemble((state, "bold green" if good else "bold red"), ("\n".join(lines)[len(state) :], "bold"))
+        self.console.print(head)
+
+    def diagnosis(self, diagnosis: Diagnosis, verbose: bool, report: str) -> None:
+        outline = Outline(diagnosis, self.words.language, verbose)
+        head = outline.headline()
+        self.banner(head.state, head.where + (f"  ({head.confidence})" if head.confidence else ""), head.good)
+        self.rows(outline.answer())
+        self.rows([*outline.argument(), *outline.blind_spots()])
+        for finding in diagnosis.faults if verbose else diagnosis.faults[:1]:
+            self.rows(outline.fault(finding), whole=verbose)
+        self.rows([*(() if verbose else outline.other_faults()), *outline.history()])
+        self.rows(outline.performance())
+        self.console.print(Styled.assemble((set_cell_size(self.words("Report"), _LABEL), "bold"), printable(report)))
+
+    def readiness(self, outcomes: Sequence[Outcome]) -> None:
+        failed = [outcome for outcome in outcomes if outcome.problems]
+        self.banner(self.words("NO-GO" if failed else "GO"), "", not failed)
+        rows = []
+        for outcome in outcomes:
+            shown = outcome.problems[:20] + [self.words("and {0} more", len(outcome.problems) - 20)] * (len(outcome.problems) > 20)
+            label = f"{'FAIL' if shown else 'ok':5}{outcome.name.pick(self.words.language)}"
+            rows.append(Row(label, "\n".join(shown)))
+        self.rows(rows, label_width=29)
+
+    def fault(self, fault: Fault) -> None:
+        words, language = self.words, self.words.language
+        kind = " / ".join(filter(None, (fault.component, fault.module, fault.role, fault.severity, fault.action)))
+        rows = [Row(words("Fault"), f"{fault.code} ({kind})"), Row(words("Why"), fault.what.pick(language))]
+        rows += [Row("" if n > 1 else words("Do"), f"{n}. {step.pick(language)}") for n, step in enumerate(fault.do, 1)]
+        self.rows([*rows, *([Row(words("Chain"), ", ".join(fault.causes))] if fault.causes else [])])

@@ -1,0 +1,161 @@
+"""The reports' own words in both languages, and short ways to say long things."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import groupby
+
+from analyzer.diagnosis import Evidence, Place
+from analyzer.layout import natural
+from analyzer.sources.console import body
+
+_CHINESE = {
+    "FAILED": "任务失败",
+    "HUNG": "任务挂起",
+    "SLOW": "任务变慢",
+    "FAULT": "发现故障",
+    "NO FAULT FOUND": "未发现故障",
+    "PROFILE": "性能分析",
+    "GO": "可以启动",
+    "NO-GO": "不可启动",
+    "confirmed": "已确认",
+    "likely": "很可能",
+    "possible": "有可能",
+    "failed": "失败",
+    "hung": "挂起",
+    "no-failure": "未见失败",
+    "culprit": "根因",
+    "victim": "受害",
+    "healthy": "正常",
+    "not-seen": "未见日志",
+    "delivery": "下发",
+    "communication": "通信",
+    "computing": "计算",
+    "free": "空闲",
+    "host": "主机",
+    "Why": "原因",
+    "Evidence": "证据",
+    "Next": "下一步",
+    "Verdict": "结论",
+    "Waits": "等待链",
+    "Links": "链路",
+    "Victims": "受害者",
+    "Time-outs": "超时设置",
+    "Drain": "待下线",
+    "Not seen": "未能查看",
+    "Not read": "未读取",
+    "Note": "说明",
+    "Faults": "故障",
+    "Fault": "故障",
+    "Where": "位置",
+    "Chain": "传播链",
+    "Do": "处理",
+    "Also": "其他",
+    "Set apart": "另列",
+    "Runs": "历次运行",
+    "Instance": "实例",
+    "Versions": "版本",
+    "Samples": "采样",
+    "Slow": "变慢",
+    "Earlier": "窗口之外",
+    "Step time": "Step 耗时",
+    "Idle": "空闲",
+    "Launches": "下发",
+    "Collectives": "集合通信",
+    "Operators": "算子",
+    "Entry": "条目",
+    "Report": "报告",
+    "Cards": "卡",
+    "First errors": "各卡首条报错",
+    "Details": "详情",
+    "every rank": "所有 rank",
+    "no card named": "未定位到卡",
+    "diagnosed": "本次诊断",
+    "first failure": "首次失败",
+    "after {0}": "由 {0} 引起",
+    "and {0} more": "等另外 {0} 处",
+    "{0} more": "另 {0} 个",
+    "{0} cards on {1}": "{1} 上的 {0} 张卡",
+    "{0} ranks on {1}": "{1} 上的 {0} 个 rank",
+    "{0} times": "{0} 次",
+    "{0} to {1}": "{0} 至 {1}",
+    "connect {0} s": "建链 {0} 秒",
+    "execution {0} s": "执行 {0} 秒",
+    "{0} more; -v shows them": "另有 {0} 项，-v 可查看",
+    "no samples from {0}": "{0} 没有采样数据",
+    "too few samples to judge": "采样不足，无法判断",
+    "{0} bounds the step": "瓶颈在{0}",
+    "{0} came last to {1} collectives (Z-score {2}); its {3} is slow": "{0} 在 {1} 次集合通信中最后到达（Z 分数 {2}），慢在{3}",
+    "{0} -> {1}: {2} GB/s over {3}, its peers {4}": "{0} -> {1}：{3} 带宽 {2} GB/s，同类链路为 {4}",
+    "rank {0}: the card waited for {1} of {2} launches; {3} copies": "rank {0}：{2} 次下发中卡等待了 {1} 次；拷贝 {3} 次",
+    "{0} in {1}: {2} calls, {3} waiting, {4} transfer": "{1} 中的 {0}：{2} 次，等待 {3}，传输 {4}",
+    "{0}: {1} times as long on rank {2}": "{0}：在 rank {2} 上耗时为其他的 {1} 倍",
+}
+_PLOG_HEAD = re.compile(r"\[[A-Z]+\] ?\w+\([^)]*\): ?[\d:.-]+ ?(?:\[[\w./]+:\d+\] ?)?(?:\[\d+\]|\d+ )*")
+_SYSLOG_HEAD = re.compile(r"\w{3} [ \d]\d [\d:]{8} \S+ kernel: (?:\[ *[\d.]+\] )?")
+
+
+class Words:
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def __call__(self, phrase: str, *values: object) -> str:
+        return (_CHINESE.get(phrase, phrase) if self.language == "zh" else phrase).format(*values)
+
+    def places(self, places: Sequence[Place]) -> str:
+        """A thousand cards are one phrase."""
+        named = [place for place in places if not place.label]
+        if len(named) > 3:
+            nodes = fold(place.node for place in named)
+            cards = sum(place.card is not None for place in named)
+            parts = [self("{0} cards on {1}", cards, nodes) if cards else nodes]
+        else:
+            parts = [place.node if place.card is None else str(place) for place in named]
+        return ", ".join(filter(None, [*parts, fold(place.label for place in places if place.label)]))
+
+    def chain(self, places: Sequence[Place]) -> list[str]:
+        names = list(map(str, places))
+        return names if len(names) <= 6 else [*names[:2], f"({self('{0} more', len(names) - 5)})", *names[-3:]]
+
+
+def fold(names: Iterable[str], most: int = 6) -> str:
+    """node-001, node-002 and node-003 are node-[001-003]."""
+    numbers: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(set(names), key=natural):
+        found = re.fullmatch(r"(.*?)([0-9]{1,9})", name)
+        numbers[found[1] if found else name].append(found[2] if found else "")
+    parts = []
+    for stem, ends in numbers.items():
+        parts += [stem] if "" in ends else []
+        ends = [end for end in ends if end]
+        runs = [[end for _, end in run] for _, run in groupby(enumerate(ends), lambda pair: int(pair[1]) - pair[0])]
+        ranges = [run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs]
+        listed = ",".join(ranges[: 2 * most] + ["..."] * (len(ranges) > 2 * most))
+        parts += [f"{stem}[{listed}]"] if len(ends) > 1 else [stem + end for end in ends]
+    return ", ".join(parts[:most] + ["..."] * (len(parts) > most))
+
+
+def telling_line(text: str) -> str:
+    """The part of the evidence that says what happened: an exception's message, a tool's reply, a line less its head."""
+    lines = [line for line in text.splitlines() if line.strip()] or [""]
+    if lines[0].startswith("Traceback"):
+        return next((line for line in lines[1:] if line[0] != " "), lines[-1])
+    if len(lines) > 1 and re.search(r"hccn_tool|npu-smi|^lspci", lines[0]):
+        return " | ".join(" ".join(line.split()) for line in lines[1:])
+    head = _PLOG_HEAD.match(lines[0]) or _SYSLOG_HEAD.match(lines[0])
+    return (lines[0][head.end() :] if head else body(lines[0])).strip()
+
+
+def clock(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S}" if time else ""
+
+
+def whence(evidence: Evidence, short: bool = False) -> str:
+    line = evidence.line
+    file = line.file.rpartition("/")[2] if short else line.file
+    return ", ".join(filter(None, [f"{evidence.place.node} {file}{f':{line.number}' if line.number else ''}", clock(line.time)]))
+
+
+def milliseconds(microseconds: float) -> str:
+    return f"{microseconds / 1000:,.{1 if microseconds >= 1000 else 3}f} ms"

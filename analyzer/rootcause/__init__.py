@@ -1,0 +1,1 @@
+"""Rank facts → the wait graph → the culprit."""

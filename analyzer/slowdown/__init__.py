@@ -1,0 +1,1 @@
+"""Sampled series → throttling, CPU contention and congestion."""

@@ -1,0 +1,1 @@
+"""All nodes' facts → corrected clocks, the runs, and the events that belong to one of them."""

@@ -1,0 +1,2 @@
+VERSION = "0.1.0"
+BUILD_DATE = "2026-12-25"
