@@ -33,4 +33,6 @@ def __getattr__(name: str) -> object:
     """Imported on first use, so that --help and a cron run start at once."""
     if name not in __all__:
         raise AttributeError(f"module 'analyzer' has no attribute {name!r}")
-    return getattr(import_module("analyzer.formats.sdk" if name.startswith(("parse_", "diag_")) else "analyzer.folders"), name)
+    return getattr(
+        import_module("analyzer.formats.sdk" if name.startswith(("parse_", "diag_")) else "analyzer.folders"), name
+    )

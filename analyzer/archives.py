@@ -38,7 +38,9 @@ def unpack(archive: Path, target: Path, depth: int = 0) -> str | None:
         for count, (name, size, modified, stream) in enumerate(_members(archive)):
             room -= size
             if room < 0 or count >= MAX_FILES:
-                return f"it unpacks to more than {limit >> 20} MB, {MAX_FILES} files or the free space; unpack it yourself"
+                return (
+                    f"it unpacks to more than {limit >> 20} MB, {MAX_FILES} files or the free space; unpack it yourself"
+                )
             parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
             if parts:
                 path = target.joinpath(*parts)

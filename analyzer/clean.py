@@ -69,11 +69,16 @@ def read_batch(batch: Iterable[LogFile], settings: Settings) -> list[Findings]:
     return [readers.read(file) for file in batch]
 
 
-def merge(name: str, findings: list[Findings], unread: Iterable[str] = (), manifest: Manifest | None = None) -> NodeFacts:
+def merge(
+    name: str, findings: list[Findings], unread: Iterable[str] = (), manifest: Manifest | None = None
+) -> NodeFacts:
     findings = sorted(findings, key=lambda found: found.file.name)
     problems = [f"{found.file.name}: {found.problem}" for found in findings if found.problem]
     texts = {source: list(_whole_files(findings, source, problems)) for source in _WHOLE}
-    stages = {"before" if "before" in name.rpartition("/")[2] else "after": CheckFile(name, text) for name, text in texts[Source.CHECKS]}
+    stages = {
+        "before" if "before" in name.rpartition("/")[2] else "after": CheckFile(name, text)
+        for name, text in texts[Source.CHECKS]
+    }
     before, after = stages.get("before"), stages.get("after")
     check_files = [file for file in (before, after) if file]
     serials = [inventory.read_serials(text) for _, text in texts[Source.INVENTORY]]
@@ -127,7 +132,9 @@ def _with_clearances(events: Iterable[Event]) -> list[Event]:
     """Give each alarm the time of the line that cleared it, and drop those lines."""
     kept: list[Event] = []
     raised: dict[object, list[int]] = {}
-    moments = [(line.time or datetime.min, line.number, line is e.line, e) for e in events for line in (e.line, e.last) if line]
+    moments = [
+        (line.time or datetime.min, line.number, line is e.line, e) for e in events for line in (e.line, e.last) if line
+    ]
     positions: dict[int, int] = {}
     for time, _, is_first, event in sorted(moments, key=lambda moment: moment[:2]):
         key = (event.subject, event.card)

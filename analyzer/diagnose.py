@@ -14,7 +14,8 @@ from analyzer.rootcause.verdict import decide
 from analyzer.timeline.scene import Choice, Scene
 
 _ROTATED = Text(
-    "On {nodes}, a plog's start is missing, as when a flood has rotated it away. Raise ASCEND_GLOBAL_LOG_LEVEL to 3, and "
+    "On {nodes}, a plog's start is missing, as when a flood has rotated it "
+    "away. Raise ASCEND_GLOBAL_LOG_LEVEL to 3, and "
     "unset ASCEND_MODULE_LOG_LEVEL, ASCEND_GLOBAL_EVENT_ENABLE and HCCL_ENTRY_LOG_ENABLE, so that less is logged.",
     "{nodes} 上有 plog 缺少开头，可能已被刷屏日志绕接覆盖。请将 ASCEND_GLOBAL_LOG_LEVEL 设为 3，并取消 "
     "ASCEND_MODULE_LOG_LEVEL、ASCEND_GLOBAL_EVENT_ENABLE 和 HCCL_ENTRY_LOG_ENABLE，以减少日志量。",
@@ -102,7 +103,9 @@ def _views(scene: Scene, job: Job, verdict: Verdict) -> Iterator[NodeView]:
     for name, states in cards.items():
         facts = scene.nodes.get(name) or NodeFacts(0, name)
         shift = scene.clocks.of(name).job.total_seconds()
-        yield NodeView(name, dict(sorted(states.items())), facts.failure, facts.gaps, facts.unread, shift, bool(facts.sources))
+        yield NodeView(
+            name, dict(sorted(states.items())), facts.failure, facts.gaps, facts.unread, shift, bool(facts.sources)
+        )
 
 
 def _notes(scene: Scene, job: Job, verdict: Verdict) -> Iterator[Text]:
@@ -117,5 +120,7 @@ def _notes(scene: Scene, job: Job, verdict: Verdict) -> Iterator[Text]:
         number = scene.runs.index(scene.run) + 1
         if any(run.seats and run.cards & scene.run.cards for run in scene.runs[number:]):
             yield _LATER_RUN.fill(number=number)
-    if any(not member.rank.logged and not member.rank.worker and member.place in verdict.culprits for member in job.members):
+    if any(
+        not member.rank.logged and not member.rank.worker and member.place in verdict.culprits for member in job.members
+    ):
         yield _LOGIC_CARDS

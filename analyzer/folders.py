@@ -28,7 +28,9 @@ class Outcome:
 def clean_folder(folder: str | PathLike[str], output: str | PathLike[str]) -> None:
     """Clean one node's logs into `output`, as `parse --performance` does. Raises TriageError."""
     path = Path(folder).resolve()
-    pipeline.parse(NodeInput(path.name, (("", path),)), Path(output), Options(load_settings(), performance=True, jobs=1))
+    pipeline.parse(
+        NodeInput(path.name, (("", path),)), Path(output), Options(load_settings(), performance=True, jobs=1)
+    )
 
 
 def triage_folder(

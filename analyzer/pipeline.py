@@ -77,7 +77,9 @@ def diag(root: Path, output: Path, options: Options, question: Question) -> Diag
         folders = cleaned.find(root) if root.is_dir() else {}
     if not folders:
         expected = "host/, bmc/ and lcne/, each with cleaned folders" if question.super_pod else "what `parse` wrote"
-        raise TriageError(f"{root}: no cleaned folder found. Give the folder that holds {expected}, or use `run` on raw logs.")
+        raise TriageError(
+            f"{root}: no cleaned folder found. Give the folder that holds {expected}, or use `run` on raw logs."
+        )
     results = prepare(output / RESULTS)
     return _publish(_diagnose(folders, results, options, question), results, question.language)
 
@@ -127,7 +129,9 @@ def _with_evidence(diagnosis: Diagnosis, where: Path) -> Diagnosis:
         return diagnosis
     reasons = [reason for node in diagnosis.nodes for reason in (node.failure, *node.unread) if reason]
     reasons += [note.en for note in diagnosis.notes]
-    raise TriageError(f"{where}: no log found ({'; '.join(reasons[:3]) or 'it is empty'}). Give a folder or a file of logs.")
+    raise TriageError(
+        f"{where}: no log found ({'; '.join(reasons[:3]) or 'it is empty'}). Give a folder or a file of logs."
+    )
 
 
 def _clean_and_diagnose(nodes: Sequence[NodeInput], results: Path, options: Options, question: Question) -> Diagnosis:
@@ -163,7 +167,9 @@ def _analyse_samples(folders: Mapping[str, Path], question: Question, problems: 
 
 
 def _has_profiles(root: Path) -> bool:
-    return any(next(root.glob(f"{depth}*_ascend_[pm][ts]"), None) for depth in ("", "*/", "*/profile/", "*/profile/**/"))
+    return any(
+        next(root.glob(f"{depth}*_ascend_[pm][ts]"), None) for depth in ("", "*/", "*/profile/", "*/profile/**/")
+    )
 
 
 def _with_profile(diagnosis: Diagnosis, root: Path, options: Options) -> Diagnosis:
@@ -182,7 +188,9 @@ def _triage_profiles(root: Path, options: Options) -> Profile:
 def _hccl_errors(root: Path, options: Options) -> list[str] | None:
     """None when there are no plogs."""
     plogs = [LogFile(path.name, Source.PLOG, str(path)) for path in sorted(root.rglob("plog-[0-9]*"))]
-    marks = (mark for found in clean.read_batch(plogs, options.settings) for kept in found.marks.values() for mark in kept)
+    marks = (
+        mark for found in clean.read_batch(plogs, options.settings) for kept in found.marks.values() for mark in kept
+    )
     return [mark.line.text for mark in marks if re.match(r"\[ERROR\] ?HCC[LP]", mark.line.text)] if plogs else None
 
 

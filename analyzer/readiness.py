@@ -37,12 +37,14 @@ def load(folder: Path) -> Node:
     stage = record.stages.get("before") if record else None
     failure = stage.reason if stage and stage.status == manifest.Status.FAILED else None
     text = files.decode(path.read_bytes()) if path.is_file() and not failure else ""
-    return Node(folder.name, CheckFile(path.name, text), record and record.clock, failure)
+    return Node(folder.name, CheckFile(path.name, text), record.clock if record else None, failure)
 
 
 def _unanswered(nodes: Sequence[Node]) -> Iterator[str]:
     for node in nodes:
-        silent = [block for block in node.checks.blocks if not block.answered and re.search("npu-smi|hccn_", block.command)]
+        silent = [
+            block for block in node.checks.blocks if not block.answered and re.search("npu-smi|hccn_", block.command)
+        ]
         if node.failure or silent:
             yield f"{node.name}: {node.failure or f'{silent[0].command} {silent[0].reply.strip()}'}"
 
@@ -95,7 +97,11 @@ def _missing(nodes: Sequence[Node]) -> Iterator[str]:
         expected = max(usual, len(node.checks.bus_addresses() or ()), len(chips) + len(gone))
         if len(chips) < expected:
             which = f" ({', '.join(f'device-{card}' for card in gone)})" if gone and chips else ""
-            yield f"{node.name}: {len(chips)} of {expected} cards{which}" if chips else f"{node.name}: npu-smi lists no card"
+            yield (
+                f"{node.name}: {len(chips)} of {expected} cards{which}"
+                if chips
+                else f"{node.name}: npu-smi lists no card"
+            )
 
 
 def _addresses(nodes: Sequence[Node]) -> Iterator[str]:
@@ -137,7 +143,9 @@ def _clocks(nodes: Sequence[Node]) -> Iterator[str]:
 def _disks(nodes: Sequence[Node]) -> Iterator[str]:
     for node in nodes:
         block = node.checks.find("^df ")
-        uses = {mount: int(used) for used, mount in re.findall(r"(?m) (\d{1,3})% +(/.*)$", block.reply if block else "")}
+        uses = {
+            mount: int(used) for used, mount in re.findall(r"(?m) (\d{1,3})% +(/.*)$", block.reply if block else "")
+        }
         yield from (f"{node.name}: {mount} is {used}% full" for mount, used in uses.items() if used >= DISK_FULL)
 
 

@@ -114,8 +114,13 @@ class Listing:
 
 
 def walk(root: Path, problems: list[str], skip: Path | None = None) -> Iterator[tuple[str, str, os.stat_result]]:
-    """Each regular file as (path, name below root, status). Hidden entries, results, profiles and `skip` are passed over."""
-    seen = {(status.st_dev, status.st_ino) for status in ([skip.stat()] if skip and skip.is_dir() and skip != root else [])}
+    """Each regular file as (path, name below root, status).
+
+    Hidden entries, results, profiles and `skip` are passed over.
+    """
+    seen = {
+        (status.st_dev, status.st_ino) for status in ([skip.stat()] if skip and skip.is_dir() and skip != root else [])
+    }
 
     def visit(path: str, name: str) -> Iterator[tuple[str, str, os.stat_result]]:
         try:
@@ -138,7 +143,10 @@ def is_profile(name: str) -> bool:
 
 
 def list_logs(node: NodeInput, custom: tuple[CustomLog, ...], scratch: Path) -> Listing:
-    """Archives are unpacked into `scratch`, inside the cleaned folder. A file that a flag names is read once, as that flag says."""
+    """Archives are unpacked into `scratch`, inside the cleaned folder.
+
+    A file that a flag names is read once, as that flag says.
+    """
     listing, seen = Listing(), set[tuple[int, int]]()
 
     def add(flag: str, root: Path, prefix: str, depth: int) -> None:

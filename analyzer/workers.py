@@ -56,7 +56,9 @@ class Workers:
             return ((item, _guarded(function, item)) for item in items)
         return self._in_processes(function, items)
 
-    def _in_processes(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[tuple[Item, Result | str]]:
+    def _in_processes(
+        self, function: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[tuple[Item, Result | str]]:
         """A death breaks the whole pool. The items that were under way are run again alone, to find its cause."""
         pending = dict(enumerate(items))
         while pending:
@@ -67,7 +69,9 @@ class Workers:
                 yield from ((item, DIED) for item in alone.values())
 
     @staticmethod
-    def _on_dask(client: Any, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[tuple[Item, Result | str]]:
+    def _on_dask(
+        client: Any, function: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[tuple[Item, Result | str]]:
         from distributed import as_completed
 
         futures = {client.submit(_guarded, function, item, pure=False): item for item in items}
@@ -87,7 +91,9 @@ def _pool(count: int) -> "ProcessPoolExecutor":
     return ProcessPoolExecutor(count, multiprocessing.get_context("fork" if threading.active_count() == 1 else "spawn"))
 
 
-def _until_broken(function: Callable[[Item], Result], pending: dict[int, Item], count: int) -> Iterator[tuple[Item, Result | str]]:
+def _until_broken(
+    function: Callable[[Item], Result], pending: dict[int, Item], count: int
+) -> Iterator[tuple[Item, Result | str]]:
     """Take from `pending` each item that is finished."""
     from concurrent.futures import BrokenExecutor, as_completed
 

@@ -77,7 +77,9 @@ class NpuEvents(Family):
         module = self.table["modules"].get(f"{bits >> 17 & 0x7FF:X}", "NPU")
         sensor, state = f"{bits >> 9 & 0xFF:X}", bits & 0x1FF
         states = self.table["states"]
-        name = self.table["named"].get(member) or states.get(f"{sensor}/{state}") or states.get(sensor) or states["other"]
+        name = (
+            self.table["named"].get(member) or states.get(f"{sensor}/{state}") or states.get(sensor) or states["other"]
+        )
         grade = self.grades.get(member, "unrated")
         fault = self.fault(code, Text(f"{module}: {name[0]}", f"{module}：{name[1]}"), grade, module=module)
         if "uncorrectable" in name[0] and not fault.is_hardware and grade != "none":
@@ -209,7 +211,9 @@ class CannMessages(Family):
             return None
         module = self.table["modules"].get(member[1], "CANN")
         grade, english, chinese = self.table["codes"].get(member) or self.table["9999" if "9999" in member else "other"]
-        return self.fault(code, Text(f"{module} {member}: {english}", f"{module} {member}：{chinese}"), grade, module=module)
+        return self.fault(
+            code, Text(f"{module} {member}: {english}", f"{module} {member}：{chinese}"), grade, module=module
+        )
 
 
 class ReturnCodes(Family):

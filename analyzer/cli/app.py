@@ -73,7 +73,10 @@ def invoke(app: typer.Typer, name: str) -> None:
     except TriageError as error:
         _stop(str(error), error.exit_code)
     except OSError as error:
-        _stop(f"{error.filename or name}: {error.strerror or error}. Check the path, its permissions and the free space.", 1)
+        _stop(
+            f"{error.filename or name}: {error.strerror or error}. Check the path, its permissions and the free space.",
+            1,
+        )
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

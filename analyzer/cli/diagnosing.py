@@ -9,7 +9,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from analyzer.cli.options import AsJson, Catalogues, FailOnFault, Job, Jobs, Lang, Scheduler, Since, Until, Verbose, language, moment
+from analyzer.cli.options import (
+    AsJson,
+    Catalogues,
+    FailOnFault,
+    Job,
+    Jobs,
+    Lang,
+    Scheduler,
+    Since,
+    Until,
+    Verbose,
+    language,
+    moment,
+)
 from analyzer.cli.showing import Display, show
 from analyzer.errors import InvalidInput
 
@@ -61,14 +74,21 @@ def _node(flags: dict[str, Any]) -> "NodeInput":
     from analyzer.tree import NodeInput
 
     given = {"": flags["input_path"]} | {name: v for name, v in flags.items() if name.endswith(("_log", "env_check"))}
-    paths = [(flag, path) for flag, value in given.items() for path in (value if isinstance(value, list) else [value]) if path]
+    paths = [
+        (flag, path)
+        for flag, value in given.items()
+        for path in (value if isinstance(value, list) else [value])
+        if path
+    ]
     if not paths:
         raise InvalidInput("No input. Give -i DIR, or a log flag such as --process_log DIR.")
     name = flags["input_path"].resolve().name if flags["input_path"] else ""
     return NodeInput(printable(name) or "worker-0", tuple((flag, path.resolve()) for flag, path in paths))
 
 
-def _options(catalogues: list[Path] | None, performance: bool, jobs: int | None, scheduler: str | None = None) -> "Options":
+def _options(
+    catalogues: list[Path] | None, performance: bool, jobs: int | None, scheduler: str | None = None
+) -> "Options":
     from analyzer.cleaning import Options
     from analyzer.formats.stored import load_settings
 
@@ -76,8 +96,12 @@ def _options(catalogues: list[Path] | None, performance: bool, jobs: int | None,
 
 
 def run(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="A collected tree, a folder, an archive, files, or -.")],
-    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="DIR", help="By default the folder itself.")] = None,
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="A collected tree, a folder, an archive, files, or -.")
+    ],
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="DIR", help="By default the folder itself.")
+    ] = None,
     job: Job = None,
     since: Since = None,
     until: Until = None,

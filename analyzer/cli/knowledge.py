@@ -38,9 +38,15 @@ def _print(value: object) -> None:
 
 
 def entity(
-    update: Annotated[Path | None, typer.Option("-u", "--update", metavar="FILE", help="Add or replace entities.")] = None,
-    delete: Annotated[list[str] | None, typer.Option("-d", "--delete", metavar="CODE...", help="Remove entities.")] = None,
-    show: Annotated[list[str] | None, typer.Option("-s", "--show", metavar="[CODE...]", help="Show all, or these.")] = None,
+    update: Annotated[
+        Path | None, typer.Option("-u", "--update", metavar="FILE", help="Add or replace entities.")
+    ] = None,
+    delete: Annotated[
+        list[str] | None, typer.Option("-d", "--delete", metavar="CODE...", help="Remove entities.")
+    ] = None,
+    show: Annotated[
+        list[str] | None, typer.Option("-s", "--show", metavar="[CODE...]", help="Show all, or these.")
+    ] = None,
     check: Annotated[Path | None, typer.Option("-c", "--check", metavar="FILE", help="Check a file only.")] = None,
     item: Annotated[list[Item] | None, typer.Option("--item", help="With --show, only these parts.")] = None,
     force: Annotated[bool, typer.Option("-f", "--force", help="Do not ask before removing.")] = False,
@@ -85,7 +91,9 @@ def _read_entities(path: Path) -> dict[str, dict[str, object]]:
 
 
 def blacklist(
-    add: Annotated[list[str] | None, typer.Option("-a", "--add", metavar="WORD...", help="Ignore lines with all these.")] = None,
+    add: Annotated[
+        list[str] | None, typer.Option("-a", "--add", metavar="WORD...", help="Ignore lines with all these.")
+    ] = None,
     delete: Annotated[list[int] | None, typer.Option("-d", "--delete", metavar="ID...", help="Remove masks.")] = None,
     show: Annotated[bool, typer.Option("-s", "--show", help="List the masks.")] = False,
     file: Annotated[Path | None, typer.Option("-f", "--file", metavar="FILE", help="Replace all masks.")] = None,
@@ -112,7 +120,10 @@ def blacklist(
         masks = replacement
     if not show:
         stored.save_masks(masks)
-    _print("\n".join(f"{number}. {json.dumps(mask, ensure_ascii=False)}" for number, mask in enumerate(masks)) or "No masks.")
+    _print(
+        "\n".join(f"{number}. {json.dumps(mask, ensure_ascii=False)}" for number, mask in enumerate(masks))
+        or "No masks."
+    )
 
 
 def config(
@@ -147,3 +158,12 @@ def explain(
         raise TriageError("No entry knows this. Paste the whole line, or add an entry with --catalogue or `entity`.")
     for fault in faults:
         Terminal(language(lang)).fault(fault)
+
+
+def schema_of(name: str) -> dict[str, object]:
+    import msgspec
+
+    from analyzer.catalogue.entries import CatalogueFile
+    from analyzer.formats.diag_report import Report
+
+    return CatalogueFile.model_json_schema() if name == "catalogue" else msgspec.json.schema(Report)

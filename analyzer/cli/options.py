@@ -23,10 +23,16 @@ FailOnFault = Annotated[bool, typer.Option("--fail-on-fault", help="Exit with 4 
 Catalogues = Annotated[
     list[Path] | None, typer.Option("--catalogue", metavar="FILE", help="More faults: our YAML, or a kg-config.json.")
 ]
-Job = Annotated[int | None, typer.Option("--job", min=1, metavar="N", help="The run to diagnose, as reports number them.")]
-Since = Annotated[str | None, typer.Option(metavar="TIME", help="Leave out what is older: 2h, 3d or '2025-11-03 10:00'.")]
+Job = Annotated[
+    int | None, typer.Option("--job", min=1, metavar="N", help="The run to diagnose, as reports number them.")
+]
+Since = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Leave out what is older: 2h, 3d or '2025-11-03 10:00'.")
+]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="The end of the window for samples.")]
-Jobs = Annotated[int | None, typer.Option("-j", "--jobs", min=1, metavar="N", help="Processes to use; by default all cores.")]
+Jobs = Annotated[
+    int | None, typer.Option("-j", "--jobs", min=1, metavar="N", help="Processes to use; by default all cores.")
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Clean on this Dask scheduler's workers.")]
 
 

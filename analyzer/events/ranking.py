@@ -55,9 +55,7 @@ def rank_faults(scene: Scene, events: list[Sighted], verdict: Verdict) -> tuple[
         effects = [g for g in ordered[index + 1 :] if _explains(group, g, links) or (not index and _follows(g, group))]
         cause = cause or (ordered[0] if index and _follows(group, ordered[0]) else None)
         chain = [] if cause else _chain(group, effects, links)
-        findings.append(
-            _finding(catalogue, group, _confidence(group, verdict, index, scene), cause, chain)
-        )
+        findings.append(_finding(catalogue, group, _confidence(group, verdict, index, scene), cause, chain))
     return findings, _apart(catalogue, events)
 
 
@@ -191,7 +189,7 @@ def _finding(
         counts[sighted.place] += 1
         evidence += [sighted.evidence] if counts[sighted.place] <= _EACH_PLACE else []
     steps = tuple(catalogue.get(step.code) for step in chain)
-    return Finding(catalogue.get(group.code), tuple(evidence), confidence, cause and cause.code, steps, apart)
+    return Finding(catalogue.get(group.code), tuple(evidence), confidence, cause.code if cause else None, steps, apart)
 
 
 def _apart(catalogue: Catalogue, events: list[Sighted]) -> list[Finding]:

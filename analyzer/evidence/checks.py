@@ -107,7 +107,9 @@ class CheckFile:
 
     def configured_cards(self) -> set[int]:
         block = self.find(r"hccn\.conf")
-        return {int(number) for number in re.findall(r"(?mi)^(?:ipv6)?address_(\d{1,4})=", block.reply if block else "")}
+        return {
+            int(number) for number in re.findall(r"(?mi)^(?:ipv6)?address_(\d{1,4})=", block.reply if block else "")
+        }
 
     def versions(self) -> Iterator[tuple[str, str]]:
         for name, (command, value) in _VERSIONS.items():

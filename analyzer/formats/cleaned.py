@@ -22,7 +22,14 @@ from analyzer.tree import LogFile
 FACTS = "triage-facts.json"
 SERVER, ADDRESSES, INSTANCES = "server-info.json", "device_ip_info.json", "mindie-cluster-info.json"
 _MARKS = (FACTS, SERVER, rc_parser.NAME, kg_parser.PARSER, kg_parser.ANALYZER, "plog-parser-*.log", "n??_clean.csv")
-_OPTIONAL = ("plog-parser-[0-9]*-[01].log", "n[ai][cd]_clean.csv", "process_[0-9]*.csv", "mem_used.csv", "triage-*", INSTANCES)
+_OPTIONAL = (
+    "plog-parser-[0-9]*-[01].log",
+    "n[ai][cd]_clean.csv",
+    "process_[0-9]*.csv",
+    "mem_used.csv",
+    "triage-*",
+    INSTANCES,
+)
 _FAILURES = {WaitKind.LINK: "link_error_info", WaitKind.PULL_KV: "pull_kv_error_info"}
 
 
@@ -33,7 +40,7 @@ def clear(folder: Path) -> None:
 
 
 def write(folder: Path, facts: NodeFacts, readers: clean.Readers) -> None:
-    lines = defaultdict(list)
+    lines: dict[str, list[Line]] = defaultdict(list)
     latest = {process.pid: process for process in facts.processes}
     for process in facts.processes:
         lines[rc_parser.parsed_name(latest[process.pid])] += rc_parser.kept_lines(process)
@@ -61,7 +68,12 @@ def _server_info(facts: NodeFacts) -> dict[str, object]:
     info: dict[str, object] = {
         "container_ip": next((worker.container for worker in reversed(facts.workers) if worker.container), ""),
         "device_info": {
-            str(w.pid): {"pid": str(w.pid), "device_id": str(w.card), "phy_device_id": str(w.card), "device_ip": w.address}
+            str(w.pid): {
+                "pid": str(w.pid),
+                "device_id": str(w.card),
+                "phy_device_id": str(w.card),
+                "device_ip": w.address,
+            }
             for w in facts.workers
             if w.card is not None
         },
@@ -92,7 +104,10 @@ def find(root: Path) -> dict[str, Path]:
 
 
 def read(name: str, folder: Path, readers: clean.Readers) -> tuple[NodeFacts, list[Fault]]:
-    """A folder that cannot be read becomes a node that says so. The faults are those that a vendor's folder describes."""
+    """A folder that cannot be read becomes a node that says so.
+
+    The faults are those that a vendor's folder describes.
+    """
     try:
         if not (folder / FACTS).is_file():
             return _read_vendors(name, folder, readers)
@@ -145,5 +160,7 @@ def _read_workers(server: dict[str, Any]) -> list[Worker]:
             for peer in (server.get(key) or {}).get(address, ())
         ]
         number = integer(str(card.get("phy_device_id") or card.get("device_id")))
-        workers.append(Worker(integer(pid) or 0, number, address, server.get("container_ip") or None, None, tuple(waits)))
+        workers.append(
+            Worker(integer(pid) or 0, number, address, server.get("container_ip") or None, None, tuple(waits))
+        )
     return workers

@@ -20,8 +20,12 @@ UNKNOWN_DEVICE, ALL_DEVICES = "Unknown Device", "ALL Device"
 # JSON may hold these as they are, but a terminal obeys them.
 _C1_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]")
 _NO_FAULT_TITLE = Text("No fault event was found", "未发现故障事件")
-_NO_FAULT_WHAT = Text("The job may be healthy, or its fault left no line in these logs.", "任务可能正常，或其故障未在这些日志中留下记录。")
-_NO_FAULT_STEP = Text("If the job failed, check that every node's logs were collected.", "若任务确已失败，请确认已收集所有节点的日志。")
+_NO_FAULT_WHAT = Text(
+    "The job may be healthy, or its fault left no line in these logs.", "任务可能正常，或其故障未在这些日志中留下记录。"
+)
+_NO_FAULT_STEP = Text(
+    "If the job failed, check that every node's logs were collected.", "若任务确已失败，请确认已收集所有节点的日志。"
+)
 
 
 class EventRecord(Struct):
@@ -134,7 +138,9 @@ class Report(Struct, omit_defaults=True):
 def _event(evidence: Evidence) -> EventRecord:
     line, card = evidence.line, "Unknown" if evidence.place.card is None else str(evidence.place.card)
     time, kind = vocabulary.event_time(line.time), vocabulary.name_of(evidence.source)
-    return EventRecord(line.text, time, line.file.rpartition("/")[2], card, kind, line.file, line.number, evidence.count)
+    return EventRecord(
+        line.text, time, line.file.rpartition("/")[2], card, kind, line.file, line.number, evidence.count
+    )
 
 
 def _fault(finding: Finding, language: str) -> FaultRecord:
@@ -153,7 +159,7 @@ def _fault(finding: Finding, language: str) -> FaultRecord:
         severity=finding.fault.severity,
         confidence=finding.confidence,
         caused_by=finding.caused_by,
-        set_apart=finding.apart and finding.apart.pick(language),
+        set_apart=finding.apart.pick(language) if finding.apart else None,
     )
 
 
@@ -177,7 +183,9 @@ def knowledge_graph(diagnosis: Diagnosis, language: str) -> KnowledgeGraph:
         event_attr={},
     )
     faults, apart = ([_fault(f, language) for f in found] for found in (diagnosis.faults, diagnosis.apart))
-    return KnowledgeGraph(True, {key: ", ".join(found) for key, found in versions.items()}, "", faults or [nothing], apart)
+    return KnowledgeGraph(
+        True, {key: ", ".join(found) for key, found in versions.items()}, "", faults or [nothing], apart
+    )
 
 
 def root_cluster(diagnosis: Diagnosis, language: str) -> RootCluster:
@@ -223,8 +231,11 @@ def _triage(diagnosis: Diagnosis) -> Triage:
         RunRecord(
             run.number,
             run.state,
-            *map(vocabulary.event_time, (run.start, run.end)),
-            *(run.nodes, run.ranks, run.chosen),
+            vocabulary.event_time(run.start),
+            vocabulary.event_time(run.end),
+            run.nodes,
+            run.ranks,
+            run.chosen,
             first_error=f"{run.first_error.place}: {run.first_error.line.text}" if run.first_error else "",
         )
         for run in diagnosis.runs
@@ -245,7 +256,10 @@ def _triage(diagnosis: Diagnosis) -> Triage:
 def encode(diagnosis: Diagnosis, language: str) -> bytes:
     report = Report(VERSION, BUILD_DATE, f"{datetime.now():%Y%m%d%H%M%S%f}_{uuid.uuid4()}", triage=_triage(diagnosis))
     if diagnosis.nodes:
-        report.Root_Cluster, report.Knowledge_Graph = root_cluster(diagnosis, language), knowledge_graph(diagnosis, language)
+        report.Root_Cluster, report.Knowledge_Graph = (
+            root_cluster(diagnosis, language),
+            knowledge_graph(diagnosis, language),
+        )
     if diagnosis.slowdown:
         report.Node_Anomaly, report.Net_Congestion = slowdown_sections(diagnosis.slowdown, language)
     if diagnosis.profile:

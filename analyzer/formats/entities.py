@@ -37,19 +37,28 @@ def nest(code: str, flat: object, where: str) -> Entity:
         else:
             raise refuse(f"{key!r} is no known key. Use attribute.*, rule, source_file and regex.in")
     attribute = entity["attribute"]
-    unknown = [*(f"attribute.{k}" for k in attribute if k not in _ATTRIBUTES), *(f"regex.{k}" for k in entity["regex"] if k != "in")]
+    unknown = [
+        *(f"attribute.{k}" for k in attribute if k not in _ATTRIBUTES),
+        *(f"regex.{k}" for k in entity["regex"] if k != "in"),
+    ]
     if unknown:
         raise refuse(f"{unknown[0]!r} is no known key. Check its spelling")
     missing = [f"attribute.{key}" for key in _NEEDED if not attribute.get(key)]
-    missing += [f"attribute.{t}_zh (or _en)" for t in _TEXTS if not (attribute.get(f"{t}_zh") or attribute.get(f"{t}_en"))]
-    missing += [] if isinstance(entity.get("source_file"), str) and entity["source_file"].strip(" |") else ["source_file"]
+    missing += [
+        f"attribute.{t}_zh (or _en)" for t in _TEXTS if not (attribute.get(f"{t}_zh") or attribute.get(f"{t}_en"))
+    ]
+    missing += (
+        [] if isinstance(entity.get("source_file"), str) and entity["source_file"].strip(" |") else ["source_file"]
+    )
     if missing:
         raise refuse(f"it lacks {', '.join(missing)}. Add what is missing")
     for key, value in attribute.items():
         if not all(isinstance(text, str) for text in (value if isinstance(value, list) else [value])):
             raise refuse(f"attribute.{key} must be text, or a list of texts")
     rules = entity.setdefault("rule", [])
-    if not isinstance(rules, list) or not all(isinstance(r, dict) and isinstance(r.get("dst_code"), str) for r in rules):
+    if not isinstance(rules, list) or not all(
+        isinstance(r, dict) and isinstance(r.get("dst_code"), str) for r in rules
+    ):
         raise refuse('rule must be a list such as [{"dst_code": "CODE"}]')
     if not _alternatives(entity["regex"].get("in")):
         raise refuse(

@@ -61,7 +61,9 @@ def write_events(facts: NodeFacts, catalogue: Catalogue) -> tuple[Record, Record
         card: {
             "analyze_success": True,
             "error": "None",
-            "root_causes": {c: root_cause(card, c) for c in codes if not any(links.leads_to(other, c) for other in codes)},
+            "root_causes": {
+                c: root_cause(card, c) for c in codes if not any(links.leads_to(other, c) for other in codes)
+            },
         }
         for card, codes in by_card.items()
     }

@@ -27,7 +27,15 @@ _FREE = {
     "cannIdleTime(us)": "REAL",
     "reason": "TEXT",
 }
-_FREE_CSV = ("Rank ID", "Start Time(us)", "End Time(us)", "Duration(us)", "Pytorch Idle Time(us)", "Cann Idle Time(us)", "Reason")
+_FREE_CSV = (
+    "Rank ID",
+    "Start Time(us)",
+    "End Time(us)",
+    "Duration(us)",
+    "Pytorch Idle Time(us)",
+    "Cann Idle Time(us)",
+    "Reason",
+)
 Row = Sequence[object]
 
 
@@ -58,7 +66,15 @@ def write_free_analysis(output: Path, idle: list[Idle], as_text: bool) -> list[P
         return f"{nanoseconds // 1000}.{nanoseconds % 1000:03d}"
 
     rows = [
-        (gap.rank, microseconds(gap.start_ns), microseconds(gap.end_ns), gap.duration, gap.pytorch_idle, gap.cann_idle, gap.reason)
+        (
+            gap.rank,
+            microseconds(gap.start_ns),
+            microseconds(gap.end_ns),
+            gap.duration,
+            gap.pytorch_idle,
+            gap.cann_idle,
+            gap.reason,
+        )
         for gap in idle
     ]
     if as_text:

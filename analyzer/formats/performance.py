@@ -100,7 +100,9 @@ def slowdown_sections(slowdown: Slowdown, language: str) -> tuple[PerformanceSec
             slowdown.unsampled,
         )
 
-    return section("NODE_RES", "NODE", slowdown.resources_judged), section("NET_CONGESTION", "NET", slowdown.network_judged)
+    return section("NODE_RES", "NODE", slowdown.resources_judged), section(
+        "NET_CONGESTION", "NET", slowdown.network_judged
+    )
 
 
 def profile_section(profile: result.Profile, language: str) -> ProfileSection:

@@ -59,7 +59,12 @@ def write_record(process: Process) -> Record:
             "timeout_param": {name: seconds for name, seconds in timeouts.items() if seconds is not None},
             "rank_info_list": [],
             "rank_map": {
-                m.communicator: {"rank_id": str(m.rank), "rank_num": m.size or -1, "identifier": "", "eid_plane_list": []}
+                m.communicator: {
+                    "rank_id": str(m.rank),
+                    "rank_num": m.size or -1,
+                    "identifier": "",
+                    "eid_plane_list": [],
+                }
                 for m in process.members
             },
             "server_name": "",
@@ -67,7 +72,7 @@ def write_record(process: Process) -> Record:
         },
         "error": {
             "first_error_module": module[1] if module else "",
-            "first_error_time": plog_time(first and first.time, _NOT_YET),
+            "first_error_time": plog_time(first.time if first else None, _NOT_YET),
             "cqe_links": [peer.address for _, peer in peers(WaitKind.RETRIES)],
             "timeout_error_events_list": [_write_wait(wait) for wait in process.waits if wait.kind in _TYPES],
             "cluster_exception": accusations,

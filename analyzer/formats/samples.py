@@ -26,7 +26,9 @@ Columns = dict[str, Floats]
 
 
 def _in_time_order(columns: Columns, clock: str, offset: float | None) -> Columns:
-    """With an `offset`, positive times are Unix times on a clock that far ahead, and go onto this machine's wall clock."""
+    """With an `offset`, positive times are Unix times on a clock that far ahead, and go onto this machine's wall
+    clock.
+    """
     stamps = columns[clock]
     if offset is not None:
         stamps = np.where(stamps > 1e11, stamps / 1000, stamps)
@@ -75,7 +77,8 @@ def _read_metrics(path: Path, offset: float) -> Columns:
     """Each series under its name, and its times under the name and `@`."""
     data = path.read_bytes()
     data = files.decode(data).encode() if b"\0" in data[:8] else data
-    metrics, start = {}, data.find(b'"node_')
+    metrics: Columns = {}
+    start = data.find(b'"node_')
     if start < 0 and data.strip(b"{} \r\n"):
         raise ValueError("it holds no node_cpu or node_mem series")
     while start >= 0:
@@ -105,7 +108,8 @@ def _write_counters(folder: Path, cards: Iterator[tuple[int, Columns]]) -> None:
     for card, columns in cards:
         times = columns["timestamp"]
         sent_as, received_as = (
-            next((n for n in names if not np.isnan(columns[n]).all()), names[0]) for names in (_ROCE[:1:-1], _ROCE[1::-1])
+            next((n for n in names if not np.isnan(columns[n]).all()), names[0])
+            for names in (_ROCE[:1:-1], _ROCE[1::-1])
         )
         grown = {name: float(np.nansum(increases(times, columns[name]))) for name in (*_PAUSES, *_ROCE)}
         totals = {"tx": grown[sent_as] + grown[_PAUSES[0]], "rx": grown[received_as] + grown[_PAUSES[1]]}
@@ -131,7 +135,9 @@ def read_series(name: str, folder: Path, problems: list[str]) -> Series:
         if (folder / TRAFFIC).is_file():
             with np.load(folder / TRAFFIC) as arrays:
                 for card_name in (key[7:] for key in arrays.files if key.startswith("minute_")):
-                    series.traffic[int(card_name)] = Traffic(*(arrays[f"{n}_{card_name}"] for n in ("minute", "paused", "sent")))
+                    series.traffic[int(card_name)] = Traffic(
+                        *(arrays[f"{n}_{card_name}"] for n in ("minute", "paused", "sent"))
+                    )
         elif (folder / COUNTERS).is_file():
             for row in csv.DictReader(files.decode((folder / COUNTERS).read_bytes()).splitlines()):
                 series.mean_pause[int(row["device_id"].rpartition("-")[2])] = float(row["t_congestion_index"])

@@ -23,7 +23,16 @@ from analyzer.tree import LogFile
 Record = dict[str, Any]
 T = TypeVar("T")
 _OURS = "triage"
-_MALFORMED = (TriageError, ValueError, TypeError, AttributeError, LookupError, OverflowError, OSError, msgspec.MsgspecError)
+_MALFORMED = (
+    TriageError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    LookupError,
+    OverflowError,
+    OSError,
+    msgspec.MsgspecError,
+)
 
 
 def _each(items: object, name: str, errors: list[str], read: Callable[[Any], T]) -> list[T]:
@@ -105,7 +114,11 @@ def parse_fault_type(input_log_list: list[Record]) -> tuple[list[Record], list[s
             raise InvalidInput("log_domain.device must be a list of cards.")
         for finding in diagnose([facts], load_catalogue(settings.faults), Choice()).faults:
             fault, described = finding.fault, vocabulary.attributes(finding.fault)
-            attribute = {"key_info": finding.evidence[0].line.text, "component": fault.component, "module": fault.module}
+            attribute = {
+                "key_info": finding.evidence[0].line.text,
+                "component": fault.component,
+                "module": fault.module,
+            }
             for key in ("cause", "description", "suggestion"):
                 attribute |= {key: described[f"{key}_zh"], f"{key}_en": described[f"{key}_en"]}
             new = {"error_type": fault.code, "fault_domain": fault.category, "attribute": attribute, "device_list": []}
@@ -175,7 +188,9 @@ def diag_root_cluster(input_log_list: list[Record]) -> tuple[Record, list[str]]:
     for server in _each(input_log_list, "input_log_list", errors, lambda server: list(parts(server))):
         for part in server:
             known = nodes.get(part.name) or NodeFacts(FACTS_VERSION, part.name)
-            nodes[part.name] = replace(known, processes=known.processes + part.processes, events=known.events + part.events)
+            nodes[part.name] = replace(
+                known, processes=known.processes + part.processes, events=known.events + part.events
+            )
     section = _plain(diag_report.root_cluster(diagnose(list(nodes.values()), readers.catalogue, Choice()), "zh"))
     return section | {"analyze_success": bool(nodes) or not errors}, errors
 

@@ -36,7 +36,8 @@ def save_entities(stored: dict[str, entities.Entity]) -> None:
 def read_masks(document: object, where: Path) -> list[list[str]]:
     masks = document.get("blacklist", None if document else []) if isinstance(document, dict) else None
     if not isinstance(masks, list) or not all(
-        isinstance(mask, list) and mask and all(isinstance(word, str) and word.strip() for word in mask) for mask in masks
+        isinstance(mask, list) and mask and all(isinstance(word, str) and word.strip() for word in mask)
+        for mask in masks
     ):
         raise InvalidInput(f'{where}: expected {{"blacklist": [["word", ...], ...]}} with no empty word. Correct it.')
     return masks

@@ -88,7 +88,9 @@ def read_pairs(data: bytes) -> tuple[Floats, Floats]:
         io.BytesIO(rows + b"\n"),
         pyarrow.csv.ReadOptions(use_threads=False, column_names=["time", "value"]),
         pyarrow.csv.ParseOptions(invalid_row_handler=lambda _: "skip"),
-        pyarrow.csv.ConvertOptions(column_types={"time": pa.float64(), "value": pa.float64()}, null_values=[*_UNKNOWN, "null"]),
+        pyarrow.csv.ConvertOptions(
+            column_types={"time": pa.float64(), "value": pa.float64()}, null_values=[*_UNKNOWN, "null"]
+        ),
     )
     return table["time"].to_numpy(), table["value"].to_numpy()
 

@@ -96,7 +96,9 @@ def fault_described(code: str, attribute: dict[str, Any], role: Role) -> Fault:
 
     title, what = (Text(*("\n".join(part) or code for part in both(key))) for key in ("cause", "description"))
     english, chinese = ([re.sub(r"^\d+[.、] ?", "", step) for step in steps] for steps in both("suggestion"))
-    paired = zip(english, chinese, strict=True) if len(english) == len(chinese) else [(" ".join(english), " ".join(chinese))]
+    paired = (
+        zip(english, chinese, strict=True) if len(english) == len(chinese) else [(" ".join(english), " ".join(chinese))]
+    )
     category = str(attribute.get("class", "Software"))
     return Fault(
         code,

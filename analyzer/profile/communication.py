@@ -16,7 +16,11 @@ FEWEST_VOTES, LEAST_Z_SCORE = 20, 0.5
 AHEAD_OF_PEERS = 3
 SLOW_LINK, SMALL_MEGABYTES = 0.5, 1.0
 # Dixon's critical values at 0.995 by number of ranks, each from a million simulated normal samples.
-_DIXON = {4: 0.921, 5: 0.824, 6: 0.742, 7: 0.681, 8: 0.724, 9: 0.676, 10: 0.637, 11: 0.709, 12: 0.677, 13: 0.651, 14: 0.672, 15: 0.65, 16: 0.629, 17: 0.611, 18: 0.595, 19: 0.581, 20: 0.568, 25: 0.518, 30: 0.484, 40: 0.438, 50: 0.41, 70: 0.372, 100: 0.341}  # fmt: skip
+_DIXON = {
+    4: 0.921, 5: 0.824, 6: 0.742, 7: 0.681, 8: 0.724, 9: 0.676, 10: 0.637, 11: 0.709, 12: 0.677, 13: 0.651,
+    14: 0.672, 15: 0.65, 16: 0.629, 17: 0.611, 18: 0.595, 19: 0.581, 20: 0.568, 25: 0.518, 30: 0.484, 40: 0.438,
+    50: 0.41, 70: 0.372, 100: 0.341,
+}  # fmt: skip
 _SMALL_GROUP_GAP = 50_000
 
 Calls = dict[tuple[str, str], dict[int, Collective]]
@@ -75,7 +79,11 @@ def slow_ranks(cast: list[Vote], calls: Calls, steps: Sequence[StepTime], ranks:
             return
         met = {peer for v in cast if v.rank == rank for peer in calls[v.collective.group, v.collective.name]}
         own, peers = times.get(rank), [times[peer] for peer in met - {rank} if peer in times]
-        longer = own and peers and own.computing - median(p.computing for p in peers) > own.free - median(p.free for p in peers)
+        longer = (
+            own
+            and peers
+            and own.computing - median(p.computing for p in peers) > own.free - median(p.free for p in peers)
+        )
         yield SlowRank(rank, "computing" if longer else "host", count, round((count - mean) / spread, 2))
 
 

@@ -9,7 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from analyzer.profile.data import UNKNOWN, Collective, Integers, Link, RankData, Tasks, Work, operator_of, without_samples
+from analyzer.profile.data import (
+    UNKNOWN,
+    Collective,
+    Integers,
+    Link,
+    RankData,
+    Tasks,
+    Work,
+    operator_of,
+    without_samples,
+)
 
 
 class _Database:
@@ -57,7 +67,9 @@ def read_timeline(path: Path, data: RankData) -> None:
         tasks[:, 3] = np.where(kernel != UNKNOWN, kernel, tasks[:, 3])
         start, end, connection, name = np.concatenate([tasks, operators])[:, :4].T
         launches = database.table("CANN_API", "connectionId", "startNs", "endNs")
-        calls = database.table("PYTORCH_API p JOIN CONNECTION_IDS c ON p.connectionId = c.id", "c.connectionId", "p.endNs")
+        calls = database.table(
+            "PYTORCH_API p JOIN CONNECTION_IDS c ON p.connectionId = c.id", "c.connectionId", "p.endNs"
+        )
     ids, name = np.unique(name, return_inverse=True)
     names = [strings.get(int(key), str(key)) for key in ids]
     if len(start):

@@ -48,7 +48,17 @@ def read_rank(rank: int, folder: Path) -> RankData:
         try:
             if (folder / name).is_file():
                 reader(folder / name, data)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, csv.Error, sqlite3.Error) as error:
+        except (
+            OSError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+            csv.Error,
+            sqlite3.Error,
+        ) as error:
             data.problems.append(f"{folder / name} cannot be read ({error}); the rest was used. Export it again.")
 
     for name in filter(_TIMELINES.fullmatch, os.listdir(folder)):

@@ -13,7 +13,9 @@ import numpy as np
 from analyzer.profile.data import UNKNOWN, Collective, Integers, RankData, Tasks, Work
 from analyzer.profile.database import look_up
 
-_NOT_COMPUTING = re.compile(r"(?i)memcpy|^event_|^notify|[sr]dma|profiling_|place_holder|^model_|write_value|communication")
+_NOT_COMPUTING = re.compile(
+    r"(?i)memcpy|^event_|^notify|[sr]dma|profiling_|place_holder|^model_|write_value|communication"
+)
 _GROUP = re.compile(r"Group (.*?) ?Communication")
 _FLOWS = ("async_npu", "HostToDevice")
 
@@ -102,7 +104,9 @@ def read_trace(path: Path, data: RankData) -> None:
         ]
     talks = _stack([threads[key] for key in groups])
     if len(kernels) or len(talks):
-        work = np.r_[np.where(is_other[kernels[:, 2]], Work.OTHER, Work.COMPUTING), np.full(len(talks), Work.COLLECTIVE)]
+        work = np.r_[
+            np.where(is_other[kernels[:, 2]], Work.OTHER, Work.COMPUTING), np.full(len(talks), Work.COLLECTIVE)
+        ]
         start, end, name = np.concatenate([kernels, talks]).T
         call_end = trace.behind("async_npu", start, "Python", "MindSpore")[1]
         data.tasks = Tasks(labels, name, work, start, end, call_end, *trace.behind("HostToDevice", start, "CANN"))

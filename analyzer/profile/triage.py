@@ -61,7 +61,8 @@ def read_cluster(root: Path, top: int = _SHOWN, jobs: int | None = None) -> tupl
     summaries = sorted((s for s in summaries if s.data.steps or s.data.kernels), key=lambda s: s.data.rank)
     if not summaries:
         raise TriageError(
-            f"{root}: no usable profile. Give the folder that holds the *_ascend_pt or *_ascend_ms folders; if they have "
+            f"{root}: no usable profile. Give the folder that holds the *_ascend_pt "
+            "or *_ascend_ms folders; if they have "
             f"no {folders.OUTPUT}, run torch_npu.profiler.profiler.analyse on it first. {' '.join(problems[:3])}".strip()
         )
     return summaries, [*problems, *_lacks([summary.data for summary in summaries], [s.delivery for s in summaries])]
@@ -77,7 +78,10 @@ def _lacks(ranks: list[RankData], deliveries: list[Delivery | None]) -> Iterator
         yield f"No profile of {listed(missing)}: a missing rank cannot be judged, and may be the slow one."
     talking = [data for data in ranks if len(ranks) > 1 or any(step[1] for step in data.steps)]
     if low := [data.rank for data in talking if not data.links]:
-        yield f"No communication details for {listed(low)}, as at profiler level Level0. Profile with Level1 to judge links."
+        yield (
+            f"No communication details for {listed(low)}, as at profiler level "
+            "Level0. Profile with Level1 to judge links."
+        )
     if blind := [data.rank for data, delivery in zip(ranks, deliveries, strict=True) if not delivery]:
         yield f"No timeline (trace_view.json or database) for {listed(blind)}, so idle periods are not explained."
 
@@ -133,20 +137,25 @@ _HOST = Text(
     "{rank} 下发偏慢。请对比其主机与其他主机：CPU 负载与绑核、数据加载、垃圾回收。",
 )
 _COMPUTING = Text(
-    "{rank} computes longer. Check its frequency and temperature (`npu-smi info -t common -i NPU_ID`), then its share of the data.",
+    "{rank} computes longer. Check its frequency and temperature (`npu-smi info "
+    "-t common -i NPU_ID`), then its share of the data.",
     "{rank} 计算偏慢。请检查其频率和温度（`npu-smi info -t common -i NPU_ID`），再检查其分到的数据量。",
 )
 _LINK = Text(
-    "Check the link from {source} to {target}: `hccn_tool -i CARD -stat -g` for RDMA, `npu-smi info -t hccs -i NPU_ID -c CHIP_ID` for HCCS.",
-    "请检查 {source} 到 {target} 的链路：RDMA 用 `hccn_tool -i CARD -stat -g`，HCCS 用 `npu-smi info -t hccs -i NPU_ID -c CHIP_ID`。",
+    "Check the link from {source} to {target}: `hccn_tool -i CARD -stat -g` for RDMA, "
+    "`npu-smi info -t hccs -i NPU_ID -c CHIP_ID` for HCCS.",
+    "请检查 {source} 到 {target} 的链路：RDMA 用 `hccn_tool -i CARD -stat -g`，HCCS "
+    "用 `npu-smi info -t hccs -i NPU_ID -c CHIP_ID`。",
 )
 _DELIVERY = Text(
     "The cards wait for their hosts. Try TASK_QUEUE_ENABLE=2 and CPU_AFFINITY_CONF=1, remove .item() and other "
     "synchronisations from the step, and fuse small operators or compile the graph.",
-    "卡在等待主机。可尝试 TASK_QUEUE_ENABLE=2 和 CPU_AFFINITY_CONF=1，去掉 step 中的 .item() 等同步，并融合小算子或使用图模式。",
+    "卡在等待主机。可尝试 TASK_QUEUE_ENABLE=2 和 CPU_AFFINITY_CONF=1，"
+    "去掉 step 中的 .item() 等同步，并融合小算子或使用图模式。",
 )
 _COPIES = Text(
-    "Copies are frequent ({count} on rank {rank}). Make tensors on the card, and copy batches once, pinned and non-blocking.",
+    "Copies are frequent ({count} on rank {rank}). Make tensors on the card, "
+    "and copy batches once, pinned and non-blocking.",
     "拷贝频繁（rank {rank} 上 {count} 次）。请直接在卡上创建张量，批数据用锁页内存一次性异步拷贝。",
 )
 _OVERLAP = Text(

@@ -58,18 +58,26 @@ class Outline:
     def headline(self) -> Headline:
         words, verdict, profile = self.words, self.verdict, self.diagnosis.profile
         if self.diagnosis.state != State.NO_FAILURE:
-            where = words("every rank") if verdict.everyone and len(verdict.culprits) > 1 else words.places(verdict.culprits)
+            where = (
+                words("every rank")
+                if verdict.everyone and len(verdict.culprits) > 1
+                else words.places(verdict.culprits)
+            )
             sure = words(verdict.confidence) if verdict.confidence != Confidence.NONE else ""
             state = words("HUNG" if self.diagnosis.state == State.HUNG else "FAILED")
             return Headline(state, where or words("no card named"), sure)
         if self.top:
             return Headline(words("FAULT"), words.places(self.top.places), words(self.top.confidence))
         if self.slow:
-            return Headline(words("SLOW"), words.places(list(dict.fromkeys(Place(s.node, s.card) for s in self.slow))), "")
+            return Headline(
+                words("SLOW"), words.places(list(dict.fromkeys(Place(s.node, s.card) for s in self.slow))), ""
+            )
         if profile:
             names = [profile.name_of(slow.rank) for slow in profile.slow_ranks[:_FEW]]
             where = ", ".join(names) or words("{0} bounds the step", words(profile.bottleneck))
-            return Headline(words("SLOW" if self.diagnosis.found_fault else "PROFILE"), where, "", not self.diagnosis.found_fault)
+            return Headline(
+                words("SLOW" if self.diagnosis.found_fault else "PROFILE"), where, "", not self.diagnosis.found_fault
+            )
         return Headline(words("NO FAULT FOUND"), fold(n.name for n in self.diagnosis.nodes if not n.failure), "", True)
 
     def answer(self) -> Iterator[Row]:
@@ -111,7 +119,12 @@ class Outline:
         if verdict.chain:
             yield self.row("Waits", " -> ".join(words.chain(verdict.chain)))
         yield from self._some("Links", [f"{source} -> {target}" for source, target in verdict.links])
-        cards = ((node.name, card) for node in self.diagnosis.nodes for card, s in node.cards.items() if s == CardState.VICTIM)
+        cards = (
+            (node.name, card)
+            for node in self.diagnosis.nodes
+            for card, s in node.cards.items()
+            if s == CardState.VICTIM
+        )
         if victims := [Place(*card) for card in cards]:
             yield self.row("Victims", words.places(victims))
         limits = {"connect {0} s": verdict.connect_timeout, "execution {0} s": verdict.exec_timeout}
@@ -136,7 +149,9 @@ class Outline:
         yield from self._some("Note", [self.say(note) for note in self.diagnosis.notes], few=6)
 
     def fault(self, finding: Finding) -> Iterator[Row]:
-        yield self.row("Fault", f"{self.say(finding.fault.what)} ({finding.fault.code}, {self.words(finding.confidence)})")
+        yield self.row(
+            "Fault", f"{self.say(finding.fault.what)} ({finding.fault.code}, {self.words(finding.confidence)})"
+        )
         yield self.row("Where", self.words.places(finding.places))
         if finding.chain:
             yield self.row("Chain", " -> ".join(self.say(fault.title) for fault in finding.chain))
@@ -163,7 +178,11 @@ class Outline:
         )
 
     def brief(self, finding: Finding) -> str:
-        reason = self.say(finding.apart) if finding.apart else finding.caused_by and self.words("after {0}", finding.caused_by)
+        reason = (
+            self.say(finding.apart)
+            if finding.apart
+            else finding.caused_by and self.words("after {0}", finding.caused_by)
+        )
         where = self.words.places(finding.places)
         return f"{self.say(finding.fault.title)} ({finding.fault.code}): {where}{f'; {reason}' if reason else ''}"
 
@@ -185,7 +204,10 @@ class Outline:
             line = f"--job {run.number}: {clock(run.start)}, {words('{0} ranks on {1}', run.ranks, fold(run.nodes))}, "
             line += words(run.state) + (f" ({words('diagnosed')})" if run.chosen else "")
             if run is first and run.first_error:
-                line += f"; {words('first failure')}: {run.first_error.place}: {telling_line(run.first_error.line.text)[:200]}"
+                line += (
+                    f"; {words('first failure')}: {run.first_error.place}: "
+                    f"{telling_line(run.first_error.line.text)[:200]}"
+                )
             lines.append(line)
         yield from self._some("Runs", lines if len(runs) > 1 else [], few=5)
         if self.diagnosis.versions:
@@ -199,7 +221,10 @@ class Outline:
 
     def samples(self, slowdown: Slowdown) -> Iterator[Row]:
         states = []
-        for name, judged, network in (("NODE", slowdown.resources_judged, False), ("NET", slowdown.network_judged, True)):
+        for name, judged, network in (
+            ("NODE", slowdown.resources_judged, False),
+            ("NET", slowdown.network_judged, True),
+        ):
             abnormal = any((slow.kind == "congestion") == network for slow in slowdown.findings)
             little = f"NO_DATA ({self.words('too few samples to judge')})"
             states.append(f"{name}_DIAGNOSIS_{'ABNORMAL' if abnormal else 'NORMAL' if judged else little}")
@@ -209,7 +234,9 @@ class Outline:
             yield self.row("Slow", f"{self.say(MEANINGS[kind][0])}:")
             yield from self._some("", [self._slow(slow) for slow in slowdown.findings if slow.kind == kind], few=8)
             yield self.row("Do", self.say(MEANINGS[kind][1]))
-        yield from self._some("Earlier", [f"{self.say(MEANINGS[s.kind][0])}: {self._slow(s)}" for s in slowdown.earlier])
+        yield from self._some(
+            "Earlier", [f"{self.say(MEANINGS[s.kind][0])}: {self._slow(s)}" for s in slowdown.earlier]
+        )
         if slowdown.unsampled and slowdown.window:
             yield self.row("Not seen", self.words("no samples from {0}", fold(slowdown.unsampled)))
 
@@ -220,30 +247,56 @@ class Outline:
         name, words = profile.name_of, self.words
         return [
             *(
-                words("{0} came last to {1} collectives (Z-score {2}); its {3} is slow", name(s.rank), s.votes, s.z_score, words(s.cause))
+                words(
+                    "{0} came last to {1} collectives (Z-score {2}); its {3} is slow",
+                    name(s.rank),
+                    s.votes,
+                    s.z_score,
+                    words(s.cause),
+                )
                 for s in profile.slow_ranks
             ),
             *(
-                words("{0} -> {1}: {2} GB/s over {3}, its peers {4}", name(k.source), name(k.target), k.bandwidth, k.transport, k.peers)
+                words(
+                    "{0} -> {1}: {2} GB/s over {3}, its peers {4}",
+                    name(k.source),
+                    name(k.target),
+                    k.bandwidth,
+                    k.transport,
+                    k.peers,
+                )
                 for k in profile.slow_links
             ),
         ]
 
     def profile(self, profile: Profile) -> Iterator[Row]:
         words = self.words
-        yield self.row("Step time", f"{self._shares(profile)}; {words('{0} bounds the step', words(profile.bottleneck))}")
+        yield self.row(
+            "Step time", f"{self._shares(profile)}; {words('{0} bounds the step', words(profile.bottleneck))}"
+        )
         yield from self._some("Slow", self._laggards(profile))
         if self.verbose or any(step.free > NOTICEABLE * step.total for step in profile.steps):
-            yield from self._some("Idle", [f"rank {i.rank}, {milliseconds(i.duration)}: {i.reason}" for i in profile.idle], 5)
+            yield from self._some(
+                "Idle", [f"rank {i.rank}, {milliseconds(i.duration)}: {i.reason}" for i in profile.idle], 5
+            )
             waits = sorted((d for d in profile.delivery if d.launches), key=lambda d: -d.awaited)[:8]
             phrase = "rank {0}: the card waited for {1} of {2} launches; {3} copies"
-            yield from self._some("Launches", [words(phrase, d.rank, d.awaited, d.launches, d.copies) for d in waits], 1)
+            yield from self._some(
+                "Launches", [words(phrase, d.rank, d.awaited, d.launches, d.copies) for d in waits], 1
+            )
         if self.verbose or profile.shares["communication"] > NOTICEABLE:
             phrase = "{0} in {1}: {2} calls, {3} waiting, {4} transfer"
-            costs = [(c.operator, c.group, c.count, milliseconds(c.waiting), milliseconds(c.transfer)) for c in profile.collectives]
+            costs = [
+                (c.operator, c.group, c.count, milliseconds(c.waiting), milliseconds(c.transfer))
+                for c in profile.collectives
+            ]
             yield from self._some("Collectives", [words(phrase, *cost) for cost in costs])
-        yield from self._some("Operators", [f"{o.name}: {o.share:.0%}, {milliseconds(o.time)}" for o in profile.operators], 5)
-        uneven = [words("{0}: {1} times as long on rank {2}", o.name, o.ratio, o.rank) for o in profile.uneven_operators]
+        yield from self._some(
+            "Operators", [f"{o.name}: {o.share:.0%}, {milliseconds(o.time)}" for o in profile.operators], 5
+        )
+        uneven = [
+            words("{0}: {1} times as long on rank {2}", o.name, o.ratio, o.rank) for o in profile.uneven_operators
+        ]
         yield from self._some("", uneven)
         yield from self._some("Do", [self.say(step) for step in profile.advice], few=6)
         yield from self._some("Not seen", list(profile.problems), few=10)

@@ -48,7 +48,9 @@ class Terminal:
                 lines = [*kept[:-1], f"{chop_cells(kept[-1], width - 3)[0]}..."] if row.kind == "quote" else kept
             for index, line in enumerate(lines):
                 label = set_cell_size("" if index else row.label, label_width)
-                self.console.print(Styled.assemble((label, "bold"), (line.rstrip(), "" if row.kind == "text" else "cyan")))
+                self.console.print(
+                    Styled.assemble((label, "bold"), (line.rstrip(), "" if row.kind == "text" else "cyan"))
+                )
             blank = False
         if not blank:
             self.console.print()
@@ -75,7 +77,9 @@ class Terminal:
         self.banner(self.words("NO-GO" if failed else "GO"), "", not failed)
         rows = []
         for outcome in outcomes:
-            shown = outcome.problems[:20] + [self.words("and {0} more", len(outcome.problems) - 20)] * (len(outcome.problems) > 20)
+            shown = outcome.problems[:20] + [self.words("and {0} more", len(outcome.problems) - 20)] * (
+                len(outcome.problems) > 20
+            )
             label = f"{'FAIL' if shown else 'ok':5}{outcome.name.pick(self.words.language)}"
             rows.append(Row(label, "\n".join(shown)))
         self.rows(rows, label_width=29)

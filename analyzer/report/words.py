@@ -137,7 +137,9 @@ def fold(names: Iterable[str], most: int = 6) -> str:
 
 
 def telling_line(text: str) -> str:
-    """The part of the evidence that says what happened: an exception's message, a tool's reply, a line less its head."""
+    """The part of the evidence that says what happened: an exception's message, a tool's reply, a line less its
+    head.
+    """
     lines = [line for line in text.splitlines() if line.strip()] or [""]
     if lines[0].startswith("Traceback"):
         return next((line for line in lines[1:] if line[0] != " "), lines[-1])
@@ -154,7 +156,9 @@ def clock(time: datetime | None) -> str:
 def whence(evidence: Evidence, short: bool = False) -> str:
     line = evidence.line
     file = line.file.rpartition("/")[2] if short else line.file
-    return ", ".join(filter(None, [f"{evidence.place.node} {file}{f':{line.number}' if line.number else ''}", clock(line.time)]))
+    return ", ".join(
+        filter(None, [f"{evidence.place.node} {file}{f':{line.number}' if line.number else ''}", clock(line.time)])
+    )
 
 
 def milliseconds(microseconds: float) -> str:

@@ -109,7 +109,9 @@ class Job:
             self._read(member, events[member.rank])
         self.members = [member for member in self.everyone if member.takes_part]
         self.waiting = sorted((m for m in self.members if m.first_symptom), key=self._order)
-        self.silent = [m for m in self.members if not m.first_symptom and (m.rank.widest or not self.seats or self.lacks_ranks)]
+        self.silent = [
+            m for m in self.members if not m.first_symptom and (m.rank.widest or not self.seats or self.lacks_ranks)
+        ]
         self.silent_set = set(self.silent)
         self.graph: WaitGraph[Node] = WaitGraph(
             (m, c.target) for m in self.waiting for c in m.of(*BLOCKING) if c.target and c.target is not m
@@ -130,7 +132,7 @@ class Job:
         """The kind of the job's first time-out."""
         kinds = [member.timeout.kind for member in self.waiting if member.timeout]
         if not kinds:
-            return WaitKind.NOTIFY if self.waiting else None
+            return WaitKind.NOTIFY if set(self.waiting) - set(self.failed) else None
         return next((kind for kind in kinds if kind in TIMEOUTS), WaitKind.SOCKET)
 
     def complaints(self, *kinds: WaitKind) -> list[tuple[Member, Complaint]]:
@@ -203,7 +205,9 @@ class Job:
                 earliest = onset - max(self.exec_timeout, self.connect_timeout) - _SLACK - doubt
                 failures = [f for f in failures if not f.line.time or earliest <= f.line.time <= onset + _BURST + doubt]
                 # An unknown line that most ranks print sets none apart.
-                failures = [f for f in failures if f.known or 2 * shapes[shape(f.line.text)] <= max(len(self.members), 2)]
+                failures = [
+                    f for f in failures if f.known or 2 * shapes[shape(f.line.text)] <= max(len(self.members), 2)
+                ]
             member.failure = min(failures, key=lambda f: (not f.known, not f.in_plog, when(f.line)), default=None)
         failed = [member for member in self.members if member.failure]
         known = [member for member in failed if member.failure and member.failure.known]

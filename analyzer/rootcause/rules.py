@@ -117,7 +117,7 @@ def transport_to_nowhere(job: Job) -> Answer | None:
 
 
 def failed_before_timeouts(job: Job) -> Answer | None:
-    return _failed(job) if job.waiting else None
+    return _failed(job) if job.kind else None
 
 
 def _failed(job: Job) -> Answer | None:
@@ -196,7 +196,9 @@ def tls_differs(job: Job) -> Answer | None:
     if len(settings) < 2:
         return None
     rare = settings[True] < settings[False]
-    return Answer([member for member in job.members if member.rank.process.tls == rare], settings[True] != settings[False])
+    return Answer(
+        [member for member in job.members if member.rank.process.tls == rare], settings[True] != settings[False]
+    )
 
 
 def late_to_connect(job: Job) -> Answer | None:

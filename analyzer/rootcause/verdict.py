@@ -26,7 +26,9 @@ def decide(job: Job) -> Verdict:
         answer, confidence = narrowed or (answer, confidence)
         answer, confidence = _by_hardware(job, answer) or (answer, confidence)
     culprits = tuple(sorted({place_of(suspect) for suspect in answer.suspects}, key=lambda p: natural(str(p))))
-    everyone = bool(culprits) and not job.lacks_ranks and {m.place for m in job.members if m.rank.widest} <= set(culprits)
+    everyone = (
+        bool(culprits) and not job.lacks_ranks and {m.place for m in job.members if m.rank.widest} <= set(culprits)
+    )
     chain = job.graph.chain(job.waiting, answer.suspects)
     links = [(m.place, place_of(c.target)) for m, c in job.complaints(WaitKind.RETRIES) if c.target]
     errors = [Evidence(member.place, member.first_error) for member in job.members if member.first_error]
@@ -74,7 +76,9 @@ def _by_own_failure(job: Job, answer: Answer, code: int) -> tuple[Answer, Confid
     led_to = [member for member in failed if member in answer.suspects]
     failed = led_to if led_to and code != 101 else failed
     evidence = [Evidence(member.place, member.failure.line) for member in failed if member.failure]
-    agreed = bool(job.waiting) and (failed[0] in job.graph.waiters or (bool(led_to) and code != 113) or failed[0] in job.silent_set)
+    agreed = bool(job.waiting) and (
+        failed[0] in job.graph.waiters or (bool(led_to) and code != 113) or failed[0] in job.silent_set
+    )
     one = len({member.place for member in failed}) == 1 and failed[0].rank.card is not None
     confidence = Confidence.POSSIBLE if not one else Confidence.CONFIRMED if agreed else Confidence.LIKELY
     described = code in (101, 113) and bool(led_to)
@@ -97,7 +101,9 @@ def _by_hardware(job: Job, answer: Answer) -> tuple[Answer, Confidence] | None:
     for sighted in job.scene.events:
         if not sighted.apart and sighted.role in EXPLAINING and job.scene.catalogue.get(sighted.event.code).is_hardware:
             faults.setdefault(sighted.place, sighted.evidence)
-    among = [suspect for suspect in answer.suspects if place_of(suspect) in faults and place_of(suspect).card is not None]
+    among = [
+        suspect for suspect in answer.suspects if place_of(suspect) in faults and place_of(suspect).card is not None
+    ]
     if among:
         one = len({place_of(suspect) for suspect in among}) == 1
         evidence = [faults[place_of(among[0])], *answer.evidence]

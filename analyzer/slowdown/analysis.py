@@ -16,7 +16,9 @@ from analyzer.slowdown.series import Floats, Minutes, Series, distinct, minutes,
 FEWEST_MINUTES = 2
 BETWEEN_JOBS = 30
 _PLOTTED_NODES = 4
-_FREQUENCY = Text("down to {0:.0f} MHz, at up to {1:.0f} C and {2:.0f} W", "最低 {0:.0f} MHz，最高 {1:.0f} ℃、{2:.0f} W")
+_FREQUENCY = Text(
+    "down to {0:.0f} MHz, at up to {1:.0f} C and {2:.0f} W", "最低 {0:.0f} MHz，最高 {1:.0f} ℃、{2:.0f} W"
+)
 _SHARE = Text("down to {0:.0%} of the usual CPU", "CPU 最低降至平时的 {0:.0%}")
 _PAUSE = Text("{0:.1f} pause frames for 100 packets sent", "每发送 100 个报文收到 {0:.1f} 个反压帧")
 
@@ -68,9 +70,17 @@ def _summarise(series: Series, may_plot: bool, must_plot: bool) -> _Node:
     throttles = []
     for card, load in series.loads.items():
         for part in rules.throttled(load, fastest):
-            heat, lowest = _peak(load.temperature[max(part.start - 1, 0) : part.stop]), float(load.frequency[part].min())
-            kind, measured = Kind.HEAT if heat >= rules.HOT else Kind.POWER, _text(_FREQUENCY, lowest, heat, _peak(load.power[part]))
-            throttles.append(_Stretch(kind, series.node, load.time[part.start], load.time[part.stop - 1], -lowest, measured, card))
+            heat, lowest = (
+                _peak(load.temperature[max(part.start - 1, 0) : part.stop]),
+                float(load.frequency[part].min()),
+            )
+            kind, measured = (
+                Kind.HEAT if heat >= rules.HOT else Kind.POWER,
+                _text(_FREQUENCY, lowest, heat, _peak(load.power[part])),
+            )
+            throttles.append(
+                _Stretch(kind, series.node, load.time[part.start], load.time[part.stop - 1], -lowest, measured, card)
+            )
     usual = rules.usual_cpu(series.processes)
     usages = {pid: series.processes[pid] for pid in usual}
     pause = {
@@ -79,7 +89,7 @@ def _summarise(series: Series, may_plot: bool, must_plot: bool) -> _Node:
     }
     node = _Node(
         series.node,
-        _union(minutes(samples.time) for samples in (*loads, *series.processes.values())),
+        _union(map(minutes, [*(load.time for load in loads), *(usage.time for usage in series.processes.values())])),
         _union(minutes(load.time[rules.in_use(load)]) for load in loads),
         _union(minutes(u.time[u.cpu >= rules.SHORT_OF_CPU * usual[pid]]) for pid, u in usages.items()),
         {pid: (float(usage.time[0]), float(usage.time[-1])) for pid, usage in usages.items()},

@@ -52,4 +52,6 @@ def _thin(curve: Curve, window: Period, scale: float) -> list[float | None]:
     inside = (minute >= first) & (minute <= last) & ~np.isnan(values)
     bins = (minute[inside] - first) * points // (last - first + 1)
     sums, counts = np.bincount(bins, values[inside], points), np.bincount(bins, minlength=points)
-    return [round(float(total / count * scale), 2) if count else None for total, count in zip(sums, counts, strict=True)]
+    return [
+        round(float(total / count * scale), 2) if count else None for total, count in zip(sums, counts, strict=True)
+    ]

@@ -51,14 +51,16 @@ class Slowdown(Value, frozen=True):
 
 
 _CPU_STEP = Text(
-    "Find what took the CPU with `top` or `pidstat 1` on that node; check the container's CPU limit and the processes' pinning.",
+    "Find what took the CPU with `top` or `pidstat 1` on that node; check the "
+    "container's CPU limit and the processes' pinning.",
     "在该节点用 `top` 或 `pidstat 1` 查找占用 CPU 的进程，并检查容器的 CPU 上限和进程绑核。",
 )
 MEANINGS: dict[Kind, tuple[Text, Text]] = {
     Kind.POWER: (
         Text("A cool card ran below its frequency, as at a power limit", "卡温正常却低于额定频率，疑似功率受限"),
         Text(
-            "Compare `npu-smi info -t power -i NPU_ID` with its neighbours, and check the supplies and power cap in the BMC.",
+            "Compare `npu-smi info -t power -i NPU_ID` with its neighbours, and "
+            "check the supplies and power cap in the BMC.",
             "将 `npu-smi info -t power -i NPU_ID` 与相邻卡对比，并在 BMC 中检查电源和功率封顶。",
         ),
     ),
@@ -69,7 +71,10 @@ MEANINGS: dict[Kind, tuple[Text, Text]] = {
             "检查风扇和进风温度（`ipmitool sdr`），以及该卡的散热器。",
         ),
     ),
-    Kind.CPU_ALL: (Text("All of a node's training processes were short of CPU", "节点上所有训练进程都得不到足够的 CPU"), _CPU_STEP),
+    Kind.CPU_ALL: (
+        Text("All of a node's training processes were short of CPU", "节点上所有训练进程都得不到足够的 CPU"),
+        _CPU_STEP,
+    ),
     Kind.CPU_ONE: (Text("One training process was short of CPU", "一个训练进程得不到足够的 CPU"), _CPU_STEP),
     Kind.CPU_SOME: (Text("Some training processes were short of CPU", "部分训练进程得不到足够的 CPU"), _CPU_STEP),
     Kind.CONGESTION: (

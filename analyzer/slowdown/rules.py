@@ -24,7 +24,7 @@ def in_use(load: Load) -> Flags:
     if not np.isnan(load.aicore).all():
         return load.aicore >= IN_USE
     if np.isnan(load.power).all():
-        return load.frequency != 800
+        return np.not_equal(load.frequency, 800)
     return load.power >= 0.6 * np.nanpercentile(load.power, 90)
 
 

@@ -62,7 +62,7 @@ def minutes(time: Floats) -> Minutes:
 
 
 def distinct(ordered: Minutes) -> Minutes:
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    return ordered[np.flatnonzero(np.diff(ordered, prepend=-1))]
 
 
 def usual_step(time: Floats) -> float:

@@ -141,7 +141,12 @@ def _addresses(file: CheckFile) -> Iterator[Event]:
 
 def _missing_cards(before: CheckFile | None, latest: CheckFile) -> Iterator[Event]:
     table = latest.find(r"npu-smi info$")
-    if table and table.answered and not npu_smi.read_states(table.reply) and re.search(r"(?i)fail|error|not found", table.reply):
+    if (
+        table
+        and table.answered
+        and not npu_smi.read_states(table.reply)
+        and re.search(r"(?i)fail|error|not found", table.reply)
+    ):
         yield _event("Comp_Network_Custom_06", latest, table, None, table.quote())
     present = {chip.id for chip in latest.mapped}
     expected = latest.configured_cards() | {chip.id for chip in (before.mapped if before else ())}

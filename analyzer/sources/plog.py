@@ -14,7 +14,6 @@ from analyzer.scan import Hit, Pattern, Scanner, patterns_for
 from analyzer.sources.reading import EventLog, Findings, Reading, context, new_stretch
 from analyzer.tree import LogFile
 
-
 _FACT, _START, _WAIT, _WAITING, _ERROR, _EVENT = "#fact", "#start", "#wait", "#waiting", "#error", "#event"
 # Short ends of longer phrases: the scanner is fastest on literals that healthy lines do not resemble.
 _FACTS = (

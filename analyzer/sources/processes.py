@@ -110,7 +110,9 @@ def _read_life(pid: int, marks: list[Error], times: list[datetime]) -> Process:
         end=max(stamps, default=None),
         members=tuple(members.values()),
         errors=tuple(errors),
-        waits=tuple(replace(w, communicator=unjoined[-1]) if w.kind == WaitKind.INIT and unjoined else w for w in waits),
+        waits=tuple(
+            replace(w, communicator=unjoined[-1]) if w.kind == WaitKind.INIT and unjoined else w for w in waits
+        ),
         still_waiting=(waiting[0], waiting[-1]) if len(waiting) > 1 else tuple(waiting),
         startup=tuple(startup[:12]),
     )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -91,9 +92,11 @@ class NodeRanks:
 
     def _from_console(self, pid: int, file: str, time: datetime | None, card: int | None, number: int | None) -> Rank:
         span = self._spans.get(file)
-        start = min(filter(None, (span and span.first.time, time)), default=None)
+        start = min(filter(None, (span.first.time if span else None, time)), default=None)
         earlier = [r.end for r in self.ranks if not r.logged and r.end and time and time - r.end > _EARLY and r.exits]
-        return self._new(Process(pid, max(filter(None, (start, *earlier)), default=None), time, logic_card=card), number)
+        return self._new(
+            Process(pid, max(filter(None, (start, *earlier)), default=None), time, logic_card=card), number
+        )
 
     @staticmethod
     def _alive_at(ranks: list[Rank], time: datetime | None) -> Rank | None:
@@ -148,8 +151,8 @@ class NodeRanks:
             return
         pid = event.pid or self._pid_in(event)
         rank = self._find(pid, event.rank, line.file, line.time)
-        if rank is None and event.source in CANN_LOGS and (lives := self._by_pid.get(pid or 0)):
-            rank = lives[0]
+        if rank is None and event.source in CANN_LOGS and self._by_pid.get(pid or 0):
+            rank = self._by_pid[pid or 0][0]
         if rank is None and event.rank is not None and not any(r.logged and r.number is None for r in self.ranks):
             rank = self._from_console(pid or 0, line.file, line.time, event.card, event.rank)
         (rank.events if rank else self.loose).append(event)
@@ -169,8 +172,8 @@ class NodeRanks:
         self.loose = [event for event in self.loose if event.source not in JOB_LOGS]
         for file in dict.fromkeys([*by_file, *(() if self.node.processes else self._spans)]):
             span = self._spans.get(file)
-            times = [span.first.time, span.last.time] if span else []
-            times = [time for time in (*times, *(event.line.time for event in by_file[file])) if time]
+            ends = [span.first.time, span.last.time] if span else []
+            times = [time for time in (*ends, *(event.line.time for event in by_file[file])) if time]
             for events in self._by_run(by_file[file]):
                 own = [event.line.time for event in events if event.line.time] if events != by_file[file] else times
                 self._new(Process(0, min(own, default=None), max(own, default=None))).events = events
@@ -178,7 +181,7 @@ class NodeRanks:
     def _by_run(self, events: list[Event]) -> list[list[Event]]:
         """A console that several runs wrote to is parted where logged processes start anew."""
         starts = sorted(rank.start for rank in self.ranks if rank.logged and rank.start and rank.widest)
-        starts = [b for a, b in zip(starts, starts[1:], strict=False) if b - a > _EARLY]
+        starts = [b for a, b in pairwise(starts) if b - a > _EARLY]
         parts: dict[int, list[Event]] = defaultdict(list)
         for event in events:
             parts[sum(start <= (event.line.time or datetime.max) for start in starts)].append(event)

@@ -53,7 +53,8 @@ class Run:
 
 def _span(rank: Rank, clocks: Clocks) -> tuple[datetime | None, datetime | None]:
     shift = clocks.of(rank.node).job
-    return rank.start and rank.start + shift, rank.end and rank.end + shift
+    start = min(filter(None, (member.entered for member in rank.process.members)), default=rank.start)
+    return start and start + shift, rank.end and rank.end + shift
 
 
 def _run_of(ranks: Iterable[Rank], clocks: Clocks) -> Run:
@@ -129,7 +130,9 @@ def _join(parts: list[Run], within: timedelta, clocks: Clocks) -> list[Run]:
     for part in sorted(parts, key=lambda part: part.start or datetime.max):
         names = {name for name, _ in part.seats if not _UNIQUE.search(name)}
         near = dict.fromkeys(run for name in names for run in named[name][-64:])
-        fitting = [r for r in near if _gap(r, part) <= within and not r.clashes(part) and r.cards.isdisjoint(part.cards)]
+        fitting = [
+            r for r in near if _gap(r, part) <= within and not r.clashes(part) and r.cards.isdisjoint(part.cards)
+        ]
         fitting.sort(key=lambda run: _gap(run, part))
         home = fitting[0] if fitting else part
         # A part can be the bridge between runs that so far shared no communicator.

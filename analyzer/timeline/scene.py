@@ -11,16 +11,15 @@ from analyzer.catalogue.fault import EXPLAINING, Role
 from analyzer.catalogue.lookup import UNRECOGNISED, Catalogue
 from analyzer.diagnosis import Evidence, Place, RunSummary, State
 from analyzer.errors import InvalidInput
-from analyzer.model import CANN_LOGS, JOB_LOGS, Event, NodeFacts, Source, Text, WaitKind
-from analyzer.timeline.hang import Hang, find_hang
+from analyzer.model import CANN_LOGS, Event, NodeFacts, Source, Text, WaitKind
 from analyzer.timeline import clocks as clock_module
 from analyzer.timeline.clocks import ZERO, Clocks, moved
-from analyzer.timeline.ranks import JOB_PROGRAMS, NodeRanks, Rank
+from analyzer.timeline.hang import Hang, find_hang
+from analyzer.timeline.ranks import NodeRanks, Rank
 from analyzer.timeline.runs import Run, separate
 from analyzer.timeline.window import MARGIN, OTHER_RUN, Window
 
 _RESUME = timedelta(hours=1)
-
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,9 @@ class Choice:
 
 
 class Scene:
-    def __init__(self, nodes: Sequence[NodeFacts], catalogue: Catalogue, choice: Choice, others: Sequence[NodeFacts] = ()) -> None:
+    def __init__(
+        self, nodes: Sequence[NodeFacts], catalogue: Catalogue, choice: Choice, others: Sequence[NodeFacts] = ()
+    ) -> None:
         # Every MindIE worker of the cluster, since one instance's complaints are about another's cards.
         self.workers = [(Place(n.name, worker.card), worker) for n in others or nodes for worker in n.workers]
         self.nodes = {node.name: node for node in nodes}
@@ -111,7 +112,8 @@ class Scene:
         # A helper's error says less than the failure of the ranks beside it.
         ranked = [run for run in troubled if run.seats]
         if ranked and (end := ranked[-1].end):
-            troubled = [run for run in troubled if run.seats or (run.start and run.start > end + MARGIN)]
+            later = [run for run in troubled if run.start and run.start > end + MARGIN and not _only_compresses(run)]
+            troubled = [run for run in troubled if run.seats or run in later]
         return next((found[-1] for found in (live, troubled, [r for r in runs if r.seats], runs) if found), None)
 
     def _was_resumed(self, run: Run) -> bool:
@@ -181,6 +183,11 @@ _ZONE_NOTE = Text(
 )
 
 
+def _only_compresses(run: Run) -> bool:
+    """AMCT prepares a model; it is no later attempt at the job."""
+    return {event.source for rank in run.ranks for event in rank.events} == {Source.AMCT}
+
+
 def telling_errors(rank: Rank) -> list[datetime | None]:
     """The times of errors that no entry knows and that the process did not visibly outlive."""
     process = rank.process
@@ -192,7 +199,11 @@ def telling_errors(rank: Rank) -> list[datetime | None]:
 def _latest_date(nodes: Sequence[NodeFacts]) -> datetime | None:
     """A date with a year in it, near which to put the dates that lack one."""
     started = (process.start for node in nodes for process in node.processes)
-    lines = (line for n in nodes for line in (*(s.last for s in n.spans), *(e.line for e in (*n.exits, *n.events))))
+    lines = (
+        line
+        for n in nodes
+        for line in (*(s.last for s in n.spans), *(e.line for e in n.exits), *(e.line for e in n.events))
+    )
     return max(filter(None, started), default=None) or max(
         (line.time for line in lines if line.time and not line.yearless), default=None
     )

@@ -95,7 +95,9 @@ class Window:
         """A container on UTC is often eight hours from its host. Believe so if a fault then meets the failure."""
         if not (self.failed and self.start):
             return ZERO
-        causes = [e for e in events if e.line.time and self.scene.role(e.code) in EXPLAINING and e.source not in JOB_LOGS]
+        causes = [
+            e for e in events if e.line.time and self.scene.role(e.code) in EXPLAINING and e.source not in JOB_LOGS
+        ]
         first, last = self.first_trouble, self.end
 
         def meets(event: Event, zone: timedelta) -> bool:

@@ -4,7 +4,7 @@ faults:
 - code: AISW_CANN_HCCL_029
   module: HCCL
   source: cann
-  match: "cqe err status | cqe error status | An error CQE occurred"
+  match: "cqe err status[12] | cqe error status[12] | An error CQE occurred"
   example: "[ERROR] HCCL(12337,python):2023-07-04-22:15:59.773.698 [heartbeat.cc:551][12337][283707][Heartbeat]cqe err status[12], time:[2023-07-04 22:15:59.099518], ip:[10.191.95.102]"
   role: symptom
   action: check-network

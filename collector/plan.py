@@ -1,0 +1,38 @@
+"""What one run of the collector is to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from collector.inventory import Node
+from collector.playbook import Step
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Times are in seconds; `since` is a Unix time. `timeout` is None unless the user gave one."""
+
+    stage: str
+    nodes: list[Node]
+    steps: list[Step]
+    output: Path
+    known_hosts: Path
+    strict_host_keys: bool
+    local: bool
+    timeout: float | None
+    concurrency: int
+    since: float | None
+    max_file_size: int
+
+    @property
+    def needed_tools(self) -> set[str]:
+        return {step.needs for step in self.steps if step.needs}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A `duration` of None is until a signal. `logins_changed` is when nodes.json last did."""
+
+    interval: float
+    duration: float | None
+    keep: float
+    logins_changed: float = 0.0

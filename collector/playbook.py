@@ -1,0 +1,173 @@
+"""YAML → steps, rendered with jinja2 from a node and its facts. Every value that enters a command is quoted."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Literal
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from analyzer import InvalidInput
+from analyzer.evidence import files, manifest, validation
+from analyzer.evidence.npu_smi import Chip
+from collector.facts import TOOLS, Facts
+from collector.inventory import Node
+
+Lines = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Stage = Literal["before", "during", "after"]
+_EXAMPLE = Node(ip="192.0.2.1", name="node")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, entry: object) -> object:
+        return (
+            {str(k).strip().lower(): v for k, v in entry.items() if v is not None} if isinstance(entry, dict) else entry
+        )
+
+
+class Step(_Strict):
+    name: str = Field(description="A step replaces the built-in one of the same name.")
+    run: Lines | None = Field(None, description="Commands, whose output goes to `save` or `record`.")
+    save: str | None = Field(None, description="The file for the command's output.")
+    record: str | None = Field(None, description="A check file: each command, its reply and an empty line.")
+    each: Literal["chip", "listed chip", "board"] | None = Field(None, description="Repeat `run` with `chip` set.")
+    fetch: Lines | None = Field(None, description="Files and folders, with globs, ~ and the job's variables.")
+    setting: str | None = Field(None, description="The key of a node's `paths` that replaces `fetch`.")
+    only: Lines = Field([], description="Fetch only files with these names.")
+    skip: Lines = Field([], description="Leave out files and folders with these names.")
+    keep_name: bool = Field(False, description="Keep a fetched folder's own name.")
+    whole: bool = Field(False, description="Never cut these files, whatever their size or age.")
+    job: bool = Field(False, description="The job's own logs: look in its container too.")
+    export: str | None = Field(None, description="A command run in a temporary folder, whose files come back.")
+    strip: int = Field(0, ge=0, description="Leading folders to drop from what `export` wrote.")
+    to: str = Field("", description="The folder for `fetch` or `export`.")
+    sample: Literal["counters", "load", "processes", "pods", "holders"] | None = None
+    needs: str | None = Field(None, description="A program without which the step is absent.", pattern=r"^\w[\w.+-]*$")
+    root: bool = Field(False, description="Use sudo where the node has it.")
+    master: bool = Field(False, description="Only on the master node.")
+    timeout: float | None = Field(None, gt=0, le=86400, description="Seconds, unless --timeout is given.")
+    disabled: bool = False
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> "Step":
+        if (
+            sum(kind is not None for kind in (self.run, self.fetch, self.export, self.sample)) != 1
+            and not self.disabled
+        ):
+            raise ValueError("give exactly one of run, fetch, export and sample")
+        if bool(self.run) != (bool(self.save) != bool(self.record)) and not self.disabled:
+            raise ValueError("run needs either save or record, and they need run")
+        return self
+
+
+class Playbook(_Strict):
+    version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
+    stage: Stage | None = Field(None, description="Use the file only in this stage.")
+    include: list[Literal["checks"]] = []
+    steps: list[Step] = []
+
+
+def _built_in(name: str) -> Path:
+    """Inside the package when installed from a wheel, beside it in a checkout."""
+    here = Path(__file__).parent
+    return (here if (here / "playbooks").is_dir() else here.parent) / "playbooks" / f"{name}.yaml"
+
+
+def _read(path: Path, stage: str) -> list[Step]:
+    document = files.read_user_yaml(path)
+    document = {"steps": document} if isinstance(document, list) else document
+    try:
+        playbook = Playbook.model_validate(document)
+    except ValidationError as error:
+        place = error.errors()[0]["loc"]
+        where = f", step {int(place[1]) + 1}" if len(place) > 1 and place[0] == "steps" else ""
+        reason = validation.explain(
+            error, Step.model_fields if where else Playbook.model_fields, skip=2 if where else 0
+        )
+        raise InvalidInput(f"{path}{where}: {reason}") from None
+    names = [step.name for step in playbook.steps]
+    for number, step in enumerate(playbook.steps, 1):
+        try:
+            if step.name in names[: number - 1]:
+                raise ValueError("an earlier step has this name")
+            renderer = Renderer(_EXAMPLE, Facts.assumed(_EXAMPLE), stage)
+            list(renderer.commands(step))
+            renderer.target(step.save or step.record or step.to, Chip(0, 0, 0))
+        except (jinja2.TemplateError, ValueError, TypeError, ArithmeticError) as error:
+            raise InvalidInput(f"{path}, step {number} ({step.name}): {error}. Correct the step.") from None
+    if playbook.stage not in (None, stage):
+        return []
+    return [*(step for name in playbook.include for step in _read(_built_in(name), stage)), *playbook.steps]
+
+
+def load(stage: str, extra: Iterable[Path] = ()) -> list[Step]:
+    steps = {step.name: step for path in (_built_in(stage), *extra) for step in _read(path, stage)}
+    return [step for step in steps.values() if not step.disabled]
+
+
+def path_settings(steps: Iterable[Step]) -> set[str]:
+    """One nodes.json serves all stages, so the after stage's keys are always known."""
+    built_in = files.read_user_yaml(_built_in("after"))["steps"]
+    return {key for key in (*(step.setting for step in steps), *(step.get("setting") for step in built_in)) if key}
+
+
+@cache
+def _template(text: str, quoted: bool) -> jinja2.Template:
+    finalize = (lambda value: shlex.quote(str(value))) if quoted else None
+    # ${#name} is common in commands, so jinja's comments get marks that are not.
+    environment = SandboxedEnvironment(
+        undefined=jinja2.StrictUndefined, finalize=finalize, comment_start_string="{##", comment_end_string="##}"
+    )
+    return environment.from_string(text)
+
+
+class Renderer:
+    """A template sees these values and nothing else of a node, so never a password."""
+
+    def __init__(self, node: Node, facts: Facts, stage: str) -> None:
+        self.facts = facts
+        kind, _, container = node.fill(node.container or "").rpartition(":")
+        self._root = node.host_root.rstrip("/")
+        self._values: Mapping[str, object] = {
+            **{tool.replace("-", "_"): facts.tools.get(tool, tool) for tool in TOOLS},
+            "stage": stage,
+            "name": node.name,
+            "ip": node.ip,
+            "role": node.role or "worker",
+            "home": facts.home,
+            "machine": facts.machine,
+            "container": "" if kind == "kubectl" else container,
+        }
+
+    def _render(self, text: str, chip: Chip | None, quoted: bool) -> str:
+        if "{{" not in text and "{%" not in text:
+            return text.strip()
+        # An empty root must leave no '' before the path that follows it.
+        text = text if self._root else text.replace("{{ root }}", "")
+        values = {**self._values, "root": self._root, **({"chip": chip} if chip else {})}
+        return _template(text, quoted).render(values).strip()
+
+    def chips(self, step: Step) -> list[Chip | None]:
+        listed = [chip for chip in self.facts.chips if chip.npu >= 0]
+        boards = list({chip.npu: chip for chip in reversed(listed)}.values())[::-1]
+        choices = {"chip": self.facts.chips, "listed chip": listed, "board": boards}
+        return [*choices[step.each]] if step.each else [None]
+
+    def commands(self, step: Step) -> Iterator[tuple[Chip | None, str]]:
+        for chip in self.chips(step):
+            rendered = (self._render(text, chip, True) for text in step.run or filter(None, [step.export]))
+            yield from ((chip, command) for command in rendered if command)
+
+    def target(self, text: str, chip: Chip | None = None) -> str:
+        """A path inside the node's folder."""
+        path = PurePosixPath(self._render(text, chip, False))
+        if path.is_absolute() or ".." in path.parts or str(path) == manifest.NAME:
+            raise ValueError(f"{path} is not a path of its own inside the node's folder")
+        return "/".join(path.parts)

@@ -1,0 +1,1 @@
+"""The kinds of step: command, fetch, export and sample."""

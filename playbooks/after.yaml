@@ -1,0 +1,125 @@
+version: 1
+include: [checks]
+steps:
+- name: processes on the cards
+  sample: holders
+  needs: npu-smi
+
+- name: console logs
+  setting: console
+  fetch: [~/rank-*.log, ~/rank-*.txt, ~/worker-*.log, ~/worker-*.txt, $JOB_DIR/rank-*.log, $JOB_DIR/rank-*.txt,
+    $JOB_DIR/worker-*.log, $JOB_DIR/worker-*.txt, $JOB_OUTPUT]
+  job: true
+  root: true
+
+- name: CANN logs
+  setting: process_log
+  fetch: [$ASCEND_PROCESS_LOG_PATH, $ASCEND_WORK_PATH/log, ~/ascend/log]
+  to: process_log
+  job: true
+  root: true
+
+- name: MindIE logs
+  setting: mindie_log
+  fetch: [$MINDIE_LOG_PATH/log/debug, $MINDIE_LOG_PATH/debug, ~/mindie/log/debug]
+  to: mindie/log/debug
+  job: true
+  root: true
+
+- name: MindIE pods
+  sample: pods
+  needs: kubectl
+  master: true
+
+- name: AMCT logs
+  setting: amct_log
+  fetch: [$JOB_DIR/amct_log, ~/amct_log]
+  to: amct_log
+  job: true
+  root: true
+
+- name: MindIO logs
+  setting: ttp_log
+  fetch: [$JOB_DIR/ttp_log, ~/ttp_log]
+  to: dl_log/ttp_log
+  job: true
+  root: true
+
+- name: profiles
+  setting: profile
+  fetch: []
+  to: profile
+  keep_name: true
+  whole: true
+  skip: [PROF_*, FRAMEWORK]
+  job: true
+  root: true
+
+- name: pod logs
+  setting: pods
+  fetch: [/var/log/pods/$JOB_POD_*]
+  to: pods
+  keep_name: true
+  root: true
+
+- name: container logs
+  needs: docker
+  root: true
+  to: containers
+  export: >-
+    for id in {% if container %}{{ container }}{% else %}$(docker ps -aq -n 5){% endif %}; do
+    if [ -n {{ container }} ] || docker inspect "$id" | grep -q -e davinci -e ASCEND_VISIBLE_DEVICES;
+    then docker logs --tail 500000 "$id" > "docker-$id.log" 2>&1 || rm "docker-$id.log"; fi; done
+
+- name: kernel messages
+  run: dmesg -T | tail -n 100000
+  save: dmesg
+  root: true
+
+- name: system logs
+  setting: host_log
+  fetch: [/var/log/messages*, /var/log/syslog*, /var/log/kern.log*, /var/log/sysmonitor.log*]
+  root: true
+
+- name: system journal
+  needs: journalctl
+  run: >-
+    [ -s {{ root }}/var/log/messages ] || [ -s {{ root }}/var/log/syslog ] ||
+    journalctl -q --no-pager -o short-iso -n 100000
+  save: messages-journal
+  root: true
+
+- name: kubelet journal
+  needs: journalctl
+  run: journalctl -q --no-pager -o short-iso -n 20000 -u kubelet
+  save: kubelet-journal.log
+  root: true
+
+- name: crash messages
+  setting: crash
+  fetch: [/var/crash]
+  only: [vmcore-dmesg.txt]
+  to: crash
+  root: true
+
+- name: serial numbers
+  needs: dmidecode
+  run: dmidecode
+  save: dmidecode.txt
+  root: true
+
+- name: MindCluster logs
+  setting: dl_log
+  fetch: [/var/log/mindx-dl/devicePlugin, /var/log/mindx-dl/noded, /var/log/mindx-dl/volcano-scheduler,
+    /var/log/mindx-dl/volcano-controller, /var/log/mindx-dl/npu-exporter, /var/log/ascend-docker-runtime]
+  to: dl_log
+  keep_name: true
+  root: true
+
+- name: device logs
+  needs: msnpureport
+  export: "{{ msnpureport }}"
+  to: device_log
+  strip: 1
+  timeout: 600
+  root: true
