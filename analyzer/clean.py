@@ -1,6 +1,6 @@
 """One node's logs → its facts. Reading a batch of files is a pure function; `merge` joins the batches."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -167,12 +167,16 @@ def _with_manifest(facts: NodeFacts, manifest: Manifest, cann: list[Findings]) -
 
 
 def _job_zone(cann: list[Findings]) -> int | None:
-    """The collector keeps each file's time of change, which is when its last line was written."""
-    zones: Counter[int] = Counter()
+    """The collector keeps each file's time of change, which is when its last line was written.
+
+    A copied file has the time of its copying, so a zone counts only where files of different ages agree on it.
+    """
+    changes: dict[int, list[float]] = defaultdict(list)
     for found in cann:
         if found.span and found.span.last.time and found.file.modified:
             ahead = found.span.last.time.replace(tzinfo=UTC).timestamp() - found.file.modified
             zone = round(ahead / 1800) * 1800
             if abs(ahead - zone) < 30 and abs(zone) <= 14 * 3600:
-                zones[zone] += 1
-    return zones.most_common(1)[0][0] if zones and 2 * zones.most_common(1)[0][1] > len(cann) else None
+                changes[zone].append(found.file.modified)
+    agreed = (zone for zone, times in changes.items() if 2 * len(times) > len(cann) and max(times) - min(times) > 60)
+    return next(agreed, None)

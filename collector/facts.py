@@ -52,11 +52,12 @@ class Facts:
 
 def first_commands() -> list[Command]:
     """A command over SSH gets no login shell, so one is started just to read PATH and the log variables."""
+    login_shell = '"$(command -v bash || echo sh)"'
     return [
         Command("date '+%s.%N %z'"),
         Command('echo "uid=$(id -u)"; echo "home=$HOME"; echo "host=$(uname -n)"; echo "machine=$(uname -m)"; '
                 'echo "cores=$(nproc --all)"; echo "addresses=$(hostname -I)"; echo "path=$PATH"'),
-        Command(f"{{ env; \"$(command -v bash || echo sh)\" -lc 'echo; env'; }} | grep -E '^(PATH|{_WANTED})='", timeout=10),
+        Command(f"{{ env; {login_shell} -lc 'echo; env'; }} | grep -E '^(PATH|{_WANTED})='", timeout=10),
     ]  # fmt: skip
 
 
@@ -101,7 +102,8 @@ async def probe(session: Session, needed: Iterable[str], logs: bool) -> Facts:
     for name, value in _pairs(profile):
         _note(facts.variables, name, value)
     session.search_path = ":".join(facts.variables.pop("PATH", []))
-    if session.node.sudo and known["uid"] != "0" and not session.has_sudo and not session.notes:
+    is_root = known["uid"] == "0" and session.node.user in (None, "root")
+    if session.node.sudo and not is_root and not session.has_sudo and not session.notes:
         await session.try_sudo()
     tools, configured, listed, table = await session.run(second_commands(session.node, needed))
     facts.tools, facts.processes = dict(_pairs(tools)), npu_smi.read_processes(table.text)

@@ -5,6 +5,7 @@ from types import TracebackType
 from typing import Self
 
 from rich.console import Console
+from rich.filesize import decimal
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
@@ -48,7 +49,7 @@ class Progress:
         self._doing.pop(name, None)
         self.records[name] = record
         size = sum(step.bytes for step in record.steps)
-        said = [record.reason] if record.reason else [f"collected, {size / 1e6:.1f} MB"]
+        said = [record.reason or f"collected, {decimal(size)}"]
         said += [
             f"{s.name}: {s.reason}"
             for s in record.steps

@@ -70,7 +70,7 @@ class Session:
         return self._sudo is not None
 
     async def try_sudo(self) -> None:
-        """sudo would take the script's lines for further passwords, so the password is first tried with none after it."""
+        """sudo would take a script's lines for more passwords, so the password is first tried alone."""
         password = self.node.sudo_password or self.node.password
         said = await self._says_ok("sudo -n echo granted", b"")
         if said is None:
@@ -106,9 +106,10 @@ class Session:
 
     def _environment(self) -> str:
         root = self.node.host_root.rstrip("/")
-        own = "".join(f"{root}{folder}:" for folder in _TOOL_FOLDERS if root)
-        known = ":".join(filter(None, (self.search_path, *_TOOL_FOLDERS)))
-        return f'PATH={shlex.quote(own)}"$PATH":{shlex.quote(known)}; LC_ALL=C; export PATH LC_ALL; unset GZIP TAR_OPTIONS\n'
+        usual = shlex.quote(":".join(root + folder for folder in _TOOL_FOLDERS))
+        login = f":{shlex.quote(self.search_path)}" if self.search_path else ""
+        path = f'{usual}:"$PATH"{login}' if root else f'"$PATH"{login}:{usual}'
+        return f"PATH={path}; LC_ALL=C; export PATH LC_ALL; unset GZIP TAR_OPTIONS\n"
 
     async def start(self, place: Place, script: str) -> Running:
         """The script goes in on standard input, so the login shell may be any, and no path is on a command line."""

@@ -63,7 +63,8 @@ def read_cluster(root: Path, top: int = _SHOWN, jobs: int | None = None) -> tupl
         raise TriageError(
             f"{root}: no usable profile. Give the folder that holds the *_ascend_pt "
             "or *_ascend_ms folders; if they have "
-            f"no {folders.OUTPUT}, run torch_npu.profiler.profiler.analyse on it first. {' '.join(problems[:3])}".strip()
+            f"no {folders.OUTPUT}, run torch_npu.profiler.profiler.analyse on it first."
+            + "".join(f" {problem}" for problem in problems[:3])
         )
     return summaries, [*problems, *_lacks([summary.data for summary in summaries], [s.delivery for s in summaries])]
 

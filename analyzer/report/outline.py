@@ -69,9 +69,9 @@ class Outline:
         if self.top:
             return Headline(words("FAULT"), words.places(self.top.places), words(self.top.confidence))
         if self.slow:
-            return Headline(
-                words("SLOW"), words.places(list(dict.fromkeys(Place(s.node, s.card) for s in self.slow))), ""
-            )
+            by_card = {slow.node for slow in self.slow if slow.card is not None}
+            places = (Place(s.node, s.card) for s in self.slow if s.card is not None or s.node not in by_card)
+            return Headline(words("SLOW"), words.places(list(dict.fromkeys(places))), "")
         if profile:
             names = [profile.name_of(slow.rank) for slow in profile.slow_ranks[:_FEW]]
             where = ", ".join(names) or words("{0} bounds the step", words(profile.bottleneck))
@@ -201,7 +201,8 @@ class Outline:
         first = unbroken[0] if len(unbroken) > 1 else None
         lines = []
         for run in sorted(runs, key=lambda run: (not run.chosen, run is not first, -run.number)):
-            line = f"--job {run.number}: {clock(run.start)}, {words('{0} ranks on {1}', run.ranks, fold(run.nodes))}, "
+            size = words("{0} rank on {1}" if run.ranks == 1 else "{0} ranks on {1}", run.ranks, fold(run.nodes))
+            line = f"--job {run.number}: {clock(run.start)}, {size}, "
             line += words(run.state) + (f" ({words('diagnosed')})" if run.chosen else "")
             if run is first and run.first_error:
                 line += (

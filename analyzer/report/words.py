@@ -77,6 +77,7 @@ _CHINESE = {
     "and {0} more": "等另外 {0} 处",
     "{0} more": "另 {0} 个",
     "{0} cards on {1}": "{1} 上的 {0} 张卡",
+    "{0} rank on {1}": "{1} 上的 {0} 个 rank",
     "{0} ranks on {1}": "{1} 上的 {0} 个 rank",
     "{0} times": "{0} 次",
     "{0} to {1}": "{0} 至 {1}",
@@ -86,9 +87,11 @@ _CHINESE = {
     "no samples from {0}": "{0} 没有采样数据",
     "too few samples to judge": "采样不足，无法判断",
     "{0} bounds the step": "瓶颈在{0}",
-    "{0} came last to {1} collectives (Z-score {2}); its {3} is slow": "{0} 在 {1} 次集合通信中最后到达（Z 分数 {2}），慢在{3}",
+    "{0} came last to {1} collectives (Z-score {2}); its {3} is slow": (
+        "{0} 在 {1} 次集合通信中最后到达（Z 分数 {2}），慢在{3}"
+    ),
     "{0} -> {1}: {2} GB/s over {3}, its peers {4}": "{0} -> {1}：{3} 带宽 {2} GB/s，同类链路为 {4}",
-    "rank {0}: the card waited for {1} of {2} launches; {3} copies": "rank {0}：{2} 次下发中卡等待了 {1} 次；拷贝 {3} 次",
+    "rank {0}: the card waited for {1} of {2} launches; {3} copies": "rank {0}：{2} 次下发中等待 {1} 次；拷贝 {3} 次",
     "{0} in {1}: {2} calls, {3} waiting, {4} transfer": "{1} 中的 {0}：{2} 次，等待 {3}，传输 {4}",
     "{0}: {1} times as long on rank {2}": "{0}：在 rank {2} 上耗时为其他的 {1} 倍",
 }

@@ -118,8 +118,11 @@ def analyse(cluster: Iterable[Series], since: datetime | None = None, until: dat
     found = [*(s for node in nodes for s in node.throttles), *_starvations(nodes), *_congestion(nodes, start, end)]
     findings = _merge(s for s in found if s.end >= start and s.start <= end)
 
+    def covered(minute: Minutes) -> int:
+        return int(((minute >= start // 60) & (minute <= end // 60)).sum())
+
     def enough(minute: Minutes) -> bool:
-        return int(((minute >= start // 60) & (minute <= end // 60)).sum()) > FEWEST_MINUTES
+        return covered(minute) > FEWEST_MINUTES
 
     judged = {node.name for node in nodes if enough(node.sampled)}
     watched = {node.name for node in nodes if node.mean_pause or any(enough(m) for m, _ in node.pause.values())}
@@ -132,7 +135,7 @@ def analyse(cluster: Iterable[Series], since: datetime | None = None, until: dat
         _merge(s for s in found if s.end < start or s.start > end),
         bool(judged),
         bool(watched),
-        tuple(node.name for node in nodes if node.name not in judged | watched),
+        tuple(node.name for node in nodes if node.name not in watched and not covered(node.sampled)),
         tuple(plot for node in shown if window for plot in draw(node.name, node.curves, window, findings)),
     )
 
@@ -157,7 +160,8 @@ def _starvations(nodes: list[_Node]) -> Iterator[_Stretch]:
     several = sum(bool(node.lives) for node in nodes) > 1
 
     def mostly(minute: Minutes, start: float, end: float) -> bool:
-        low, high = int(start // 60) + 1, max(int(end // 60) - 1, int(start // 60) + 1)
+        edge = int(end // 60 - start // 60 >= 2)
+        low, high = int(start // 60) + edge, int(end // 60) - edge
         return 2 * int(np.searchsorted(minute, high, "right") - np.searchsorted(minute, low)) > high - low + 1
 
     for node in nodes:
@@ -183,7 +187,7 @@ def _congestion(nodes: list[_Node], start: float, end: float) -> Iterator[_Stret
     for node in nodes:
         for card, (minute, pause) in node.pause.items():
             flags = rules.congested(pause, worst[np.searchsorted(grid, minute)])
-            for part in stretches(minute * 60.0, flags, rules.PAUSED_MINUTES):
+            for part in stretches(minute * 60.0, flags, min(rules.PAUSED_MINUTES, len(minute))):
                 level = float(pause[part].mean())
                 first, last = minute[part.start] * 60.0, minute[part.stop - 1] * 60.0 + 59
                 yield _Stretch(Kind.CONGESTION, node.name, first, last, level, _text(_PAUSE, 100 * level), card)

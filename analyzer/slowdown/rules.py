@@ -12,7 +12,7 @@ IN_USE = 5
 BELOW_RATED = 0.98
 THROTTLED_SAMPLES = 4
 SHORT_OF_CPU, STARVED = 0.75, 0.55
-STARVED_SECONDS = 120
+STARVED_SECONDS, STARVED_SAMPLES = 120, 8
 PAUSED, BADLY_PAUSED, SHARE_OF_WORST = 0.008, 0.03, 0.3
 PAUSED_MINUTES = 2
 # With fewer packets in a minute, a few pause frames make any ratio.
@@ -63,7 +63,8 @@ def dips(pid: int, usage: Usage, usual: float, short: float = SHORT_OF_CPU) -> I
     share = usage.cpu / usual
     low = share < short
     low[: int(np.argmax(share >= short))] = False
-    for part in stretches(usage.time, low, max(round(STARVED_SECONDS / usual_step(usage.time)), 3)):
+    fewest = min(max(round(STARVED_SECONDS / usual_step(usage.time)), 3), STARVED_SAMPLES)
+    for part in stretches(usage.time, low, fewest):
         yield Dip(pid, float(usage.time[part.start]), float(usage.time[part.stop - 1]), float(np.median(share[part])))
 
 

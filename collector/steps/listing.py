@@ -16,7 +16,7 @@ from collector.steps.visit import Visit
 
 _NAMES = "|".join(("HOME", "JOB_DIR", "JOB_OUTPUT", "JOB_POD", *VARIABLES))
 _PLACEHOLDER = re.compile(rf"^~(?=/|$)|\$({_NAMES})|\{{(ip|name)\}}")
-_ENTRY = re.compile(r"([+-]) (\d+) (-?\d+)\S* (\d+):(\d+) (\S+)\0([^\0]*)\0([^\0]*)\0")
+_ENTRY = re.compile(r"([+-]) (\d+) (-?\d+)[\d.]* (\d+):(\d+) ([^\0]+)\0([^\0]*)\0([^\0]*)\0")
 _LISTING = 4
 
 

@@ -1,0 +1,46 @@
+PYTHON ?= python3
+FAULT ?= link-down
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: demo test lint cases bench wheel wheelhouse
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@echo "Installing into .venv ..."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@
+
+demo: $(READY)
+	@$(BIN)/python -m tests.simcluster --fault $(FAULT) $(if $(NODE),--node $(NODE)) $(if $(CARD),--card $(CARD)) $(ARGS)
+
+test: $(READY)
+	$(BIN)/python -m pytest -q -n auto $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+cases: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" ../shared/tools/check-cases ../shared/cases
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+wheel: $(READY)
+	$(BIN)/python -m pip wheel -q --disable-pip-version-check --no-deps -w dist .
+
+# For the Python of the offline machines, and every manylinux that glibc GLIBC can load.
+PYTHON_VERSION ?= 3.11
+GLIBC ?= 28
+ARCHITECTURES ?= x86_64 aarch64
+wheelhouse: wheel
+	for machine in $(ARCHITECTURES); do \
+	  $(BIN)/python -m pip download -q --disable-pip-version-check --only-binary :all: \
+	    --python-version $(PYTHON_VERSION) --platform manylinux2014_$$machine \
+	    $$(seq -f "--platform manylinux_2_%g_$$machine" 17 $(GLIBC)) \
+	    -d wheelhouse/$$machine "$$(ls -t dist/*.whl | head -n 1)" || exit; \
+	done

@@ -1,0 +1,154 @@
+"""Start nodes, play a job on them, and run the real collector against them."""
+
+import asyncio
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from tests.simcluster.job import FAILS_AT, Job
+from tests.simcluster.node import SimNode
+from tests.simcluster.server import PASSWORD, Server
+
+ROOT = Path(__file__).parents[2]
+# Uses a fifth of a core, as long as it can get it.
+_WORKER = """
+import time
+while True:
+    until = time.process_time() + 0.01
+    while time.process_time() < until: pass
+    time.sleep(0.04)
+"""
+
+
+class Cluster:
+    def __init__(self, folder, nodes=2, cards=2, model="910B", output=None):
+        self.folder, self.output = folder, output or folder / "logs"
+        self.job = Job(nodes, cards, start=(datetime.now() - timedelta(hours=1)).replace(microsecond=0))
+        self.nodes = [
+            SimNode(
+                folder / f"node{n}",
+                self.job.name(n),
+                lambda card, n=n: self.job.address(n * cards + card),
+                model,
+                cards,
+            )
+            for n in range(nodes)
+        ]
+        self.servers = [Server(node.environment) for node in self.nodes]
+        # What to change in each node's entry of nodes.json.
+        self.entries = [{} for _ in self.nodes]
+        self.home = folder / "operator"
+        self.home.mkdir()
+        self._processes = []
+        self._loop = asyncio.new_event_loop()
+
+    def __enter__(self):
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        for server in self.servers:
+            self.call(server.start())
+        return self
+
+    def __exit__(self, *_):
+        for process in self._processes:
+            process.kill()
+            process.wait()
+        for server in self.servers:
+            self.call(server.stop())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def call(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(30)
+
+    def add_server(self, **settings):
+        self.servers.append(Server(self.nodes[0].environment, **settings))
+        self.call(self.servers[-1].start())
+        return self.servers[-1]
+
+    def spawn(self, *command, **options):
+        self._processes.append(subprocess.Popen(command, **options))
+        return self._processes[-1]
+
+    def play(self, fault=None, node=0, card=0):
+        """Write the logs of a job that has ended, or that still hangs, and set the cards' state to match."""
+        self.job = self.job.but(fault=fault, culprit=node * self.job.cards + card)
+        for name, files in self.job.files().items():
+            next(sim for sim in self.nodes if sim.name == name).place(files)
+        culprit = self.nodes[node].cards[card]
+        if fault == "link-down":
+            culprit.link_down = self.job.start + timedelta(seconds=FAILS_AT)
+        if fault == "hbm-ecc":
+            culprit.health, culprit.uncorrectable = "80E01801", 2
+        if fault == "hang":
+            self.hold_cards(moving=False)
+            os.kill(culprit.holder, signal.SIGSTOP)
+        self.nodes[node].refresh()
+
+    def hold_cards(self, moving=True, busy=False):
+        """Start a real process for every card."""
+        for node in self.nodes:
+            for card in node.cards:
+                command = (sys.executable, "-S", "-c", _WORKER) if busy else ("sleep", "600")
+                process = self.spawn(*command, cwd=node.home, env=node.environment, stdout=subprocess.DEVNULL)
+                card.holder, card.moving = process.pid, moving
+            node.refresh()
+
+    def hog(self, node, card):
+        """Take the CPU from one card's process, with a busy loop on the same core."""
+        pid, core = self.nodes[node].cards[card].holder, {max(os.sched_getaffinity(0))}
+        os.sched_setaffinity(pid, core)
+        os.setpriority(os.PRIO_PROCESS, pid, 19)
+        os.sched_setaffinity(self.spawn("sh", "-c", "while :; do :; done").pid, core)
+
+    def inventory(self):
+        entries = [
+            {
+                "ip": server.host,
+                "port": server.port,
+                "user": "npu",
+                "password": PASSWORD,
+                "name": node.name,
+                "host_root": str(node.root),
+            }
+            | changes
+            for node, server, changes in zip(self.nodes, self.servers, self.entries, strict=False)
+        ]
+        text, path = json.dumps(entries, indent=1), self.folder / "nodes.json"
+        if not path.exists() or path.read_text() != text:
+            path.write_text(text)
+        return path
+
+    def environment(self, **more):
+        """The operator has a home of its own, so that no real key, setting or known host is touched."""
+        own = {name: value for name, value in os.environ.items() if name not in ("SSH_AUTH_SOCK", "COLUMNS")}
+        cache = own.get("XDG_CACHE_HOME", str(ROOT / ".triage_cache"))
+        return own | {"HOME": str(self.home), "XDG_CACHE_HOME": cache, "PYTHONPATH": str(ROOT)} | more
+
+    def command(self, *arguments):
+        return [
+            sys.executable,
+            "-m",
+            "collector",
+            "-n",
+            str(self.inventory()),
+            "-o",
+            str(self.output),
+            *map(str, arguments),
+        ]
+
+    def collect(self, *arguments, **variables):
+        return subprocess.run(
+            self.command(*arguments), env=self.environment(**variables), stdin=subprocess.DEVNULL,
+            capture_output=True, text=True, timeout=300, start_new_session=True,
+        )  # fmt: skip
+
+    def report(self):
+        return json.loads((self.output / "fault_diag_result/diag_report.json").read_text())
+
+    def manifest(self, node=0, stage="after"):
+        record = json.loads((self.output / self.nodes[node].name / "manifest.json").read_text())["stages"][stage]
+        return record | {"steps": {step["name"]: step for step in record["steps"]}}
