@@ -109,7 +109,8 @@ class Batch:
 
             word = await frames.until_mark(command.sink or keep, limit + GRACE)
             status = int(word) if word.isdecimal() else -1
-            problems = {KILLED: f"timed out after {limit:g} s", SKIPPED: f"skipped, since {command.tool} hangs"}
+            late = f"{command.tool or 'it'} timed out after {limit:g} s"
+            problems = {KILLED: late, SKIPPED: f"skipped, since {command.tool} hangs"}
             done.append(Reply(status, bytes(kept), problem=problems.get(status)))
             yield done[-1]
         errors = (await running.errors_until(f"{self._mark} end".encode())).decode(errors="replace")

@@ -63,7 +63,7 @@ def _statistics(vote: Vote, in_microseconds: bool) -> list[float]:
 
 def write_free_analysis(output: Path, idle: list[Idle], as_text: bool) -> list[Path]:
     def microseconds(nanoseconds: int) -> str:
-        return f"{nanoseconds // 1000}.{nanoseconds % 1000:03d}"
+        return f"{nanoseconds // 1000}." + (f"{nanoseconds % 1000:03d}".rstrip("0") or "0")
 
     rows = [
         (

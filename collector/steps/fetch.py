@@ -30,6 +30,7 @@ class _Fetch:
         self.failures: dict[str, str] = {}
         self.elsewhere: dict[str, str] = {}
         self.fetched: set[str] = set()
+        self.vanished: list[Remote] = []
         self.moved_meanwhile = False
         self.keeper = earlier.Keeper(visit.folder)
 
@@ -51,14 +52,17 @@ class _Fetch:
         return not old or remote.whole
 
     async def run(self) -> None:
-        before = dict(self.visit.stored)
+        before, seen = dict(self.visit.stored), {}
         for _ in range(_LISTINGS):
             self.moved_meanwhile, self.failures = False, {}
             listed, problems = await list_files(self.visit, self.steps)
             wanted = self._with_startup_files([remote for remote in listed if self.is_wanted(remote)], listed)
             await self._fetch(wanted)
+            seen |= {remote.inode: remote for remote in wanted}
             if not self.moved_meanwhile or self.visit.session.broken:
                 break
+        left = {remote.inode for remote in listed}
+        self.vanished = [r for inode, r in seen.items() if inode not in left and r.local not in self.fetched]
         earlier.set_aside(self.visit, self.steps, self.keeper, before, listed, problems, self.fetched)
         for step in self.steps:
             self._record(step, [remote for remote in wanted if remote.step == step.name], problems.get(step.name))
@@ -201,6 +205,7 @@ class _Fetch:
 
     def _record(self, step: Step, remotes: list[Remote], problem: str | None) -> None:
         failed = [self.failures[remote.local] for remote in remotes if remote.local in self.failures]
+        failed += [f"{remote.path}: it vanished" for remote in self.vanished if remote.step == step.name]
         here = [
             remote for remote in remotes if remote.local not in self.failures and remote.local not in self.elsewhere
         ]

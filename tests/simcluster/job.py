@@ -4,6 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
+from analyzer.model import Source
+from analyzer.tree import LogFile
+
+_SOURCES = {"plog": Source.PLOG, "device": Source.CANN_DEVICE, "messages": Source.MESSAGES, "worker": Source.CONSOLE}
 CONNECT, EXECUTE = 120, 600
 FAILS_AT = 900
 # What ends up in the plogs, the consoles and the hosts' logs, and the verdict that it should get.
@@ -94,6 +98,15 @@ class Job:
             self.name(node): {path: "".join(lines) for path, lines in files.items()}
             for node, files in sorted(writer.files.items())
         }
+
+    def in_memory(self, keep=lambda line: True):
+        """For each node's name, the logs as the analyzer would list them, with only the lines that `keep` accepts."""
+
+        def log(path, text):
+            content = "".join(filter(keep, text.splitlines(True))).encode()
+            return LogFile(path, next(s for word, s in _SOURCES.items() if word in path), size=len(content), content=content)
+
+        return {name: [log(*file) for file in files.items()] for name, files in self.files().items()}
 
     def write(self, folder):
         for name, files in self.files().items():

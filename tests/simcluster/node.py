@@ -16,6 +16,15 @@ cd {replies} && echo "$*" >> calls
 [ -f "./$*" ] && exec cat "./$*"
 echo {refusal}; exit 215
 """
+_SUDO = """\
+read -r needed < {replies}/password
+while case $1 in -p) shift;; -S|-kS) asked=1;; -*) ;; *) false;; esac; do shift; done
+if [ "$needed" ]; then
+  [ "$asked" ] && read -r given && echo tried >> {replies}/tries
+  [ "$given" = "$needed" ] || {{ echo "sudo: a password is required" >&2; exit 1; }}
+fi
+SUDO_USER=npu exec "$@"
+"""
 
 
 class SimNode:
@@ -73,6 +82,12 @@ class SimNode:
         )
         self.program("bin/lspci", f"printf '%s\\n' {' '.join(map(shlex.quote, bus))}")
         self.write("usr/local/Ascend/driver/version.info", f"Version={self.driver}\n")
+
+    def sudo(self, password=""):
+        """A stand-in, since the tests may have no root to give: it checks the password, and sets SUDO_USER."""
+        self.write("replies/sudo/password", password + "\n")
+        self.program("bin/id", "echo 1000")
+        self.program("bin/sudo", _SUDO.format(replies=shlex.quote(str(self.root / "replies/sudo"))))
 
     def hang(self, tool, arguments=None):
         self.write(f"replies/{tool}/{f'{arguments}.hang' if arguments else 'hang'}", "")

@@ -1,0 +1,35 @@
+import math
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analyzer.scan import FLOOD, Pattern, Scanner
+
+PATTERNS = [Pattern("error", (b"[ERROR]",)), Pattern("pair", (b"link", b"is down")), Pattern("lazy", (b"cqe",), eager=False)]
+PARTS = st.sampled_from([b"[ERROR]", b"[ERR", b"link", b" is down", b"cqe", b"\n", b"\r\n", b"\xff\x00", b"x" * 900 + b"\n", b"filler\n" * 2000])
+
+
+def scan(data, size, fast_from):
+    pieces = (data[start : start + size] for start in range(0, len(data), size))
+    return [(hit.number, hit.text, hit.tags, hit.unseen) for hit in Scanner(PATTERNS, 16, fast_from).scan(pieces)]
+
+
+@settings(max_examples=150)
+@given(parts=st.lists(PARTS, min_size=10, max_size=80), size=st.integers(50, 30_000))
+def test_both_paths_find_what_a_plain_loop_finds_wherever_blocks_end(parts, size):
+    data = b"".join(parts)
+    expected = [number for number, line in enumerate(data.split(b"\n"), 1) if any(p.eager and p.matches(line) for p in PATTERNS)]
+    fast = scan(data, size, 0)
+    assert fast == scan(data, size, math.inf) == scan(data, len(data), 0)
+    assert [hit[0] for hit in fast] == expected
+
+
+@settings(max_examples=30)
+@given(rare=st.integers(0, 20 * FLOOD), size=st.integers(5000, 200_000))
+def test_a_flood_hides_no_rare_line_and_is_counted(rare, size):
+    lines = [b"[ERROR] again\n"] * (20 * FLOOD)
+    lines.insert(rare, b"the link is down\n")
+    found = scan(b"".join(lines), size, 0)
+    assert found == scan(b"".join(lines), size, math.inf)
+    assert {1, rare + 1, len(lines)} <= {hit[0] for hit in found}
+    assert sum(("error" in tags) + unseen.get("error", 0) for _, _, tags, unseen in found) == 20 * FLOOD

@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from analyzer import cleaning, layout
+from analyzer.settings import Settings
+from tests.simcluster.cluster import ROOT
+from tests.simcluster.job import Job
+
+# The real command, in which reading one node kills whichever process tries it.
+DEADLY = """
+import os
+from analyzer import tree
+from analyzer.cli.app import main
+listing = tree.list_logs
+tree.list_logs = lambda node, *rest: os.kill(os.getpid(), 9) if node.name == "worker-2" else listing(node, *rest)
+main()
+"""
+
+
+def test_a_worker_that_dies_costs_one_node(tmp_path):
+    logs = Job(8, 2, "aicore", culprit=1).write(tmp_path)
+    result = subprocess.run([sys.executable, "-c", DEADLY, "run", logs, "--jobs", "2"], cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 3 and result.stdout.startswith("FAILED  worker-0 device-1")
+    assert "worker-2: could not be cleaned" in result.stdout and result.stdout.count("could not be cleaned") == 1
+
+
+def test_a_second_run_cleans_only_what_changed(tmp_path):
+    logs = Job(3, 1).write(tmp_path / "logs")
+    nodes = [(node, tmp_path / "cleaned" / node.name) for node in layout.find_nodes(logs)]
+    options = cleaning.Options(Settings())
+    assert len(cleaning.clean_nodes(nodes, options)) == 3
+    (logs / "worker-1/messages").write_text("changed\n")
+    assert cleaning.clean_nodes(nodes, options) == ["worker-1"]
+
+
+def test_dask_with_a_worker_killed_on_the_way(analyzer, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    logs, mark = Job(8, 2, "aicore", culprit=9).write(tmp_path / "logs"), tmp_path / "killed"
+
+    def die_once():
+        from analyzer import tree
+
+        listing = tree.list_logs
+
+        def deadly(node, *rest):
+            if node.name == "worker-4" and not mark.exists():
+                mark.touch()
+                os.kill(os.getpid(), 9)
+            return listing(node, *rest)
+
+        tree.list_logs = deadly
+
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as dask, distributed.Client(dask) as client:
+        client.run(die_once)
+        result = analyzer("run", logs, "--scheduler", dask.scheduler_address)
+    assert mark.exists() and result.code == 0 and result.out.startswith("FAILED  worker-4 device-1")

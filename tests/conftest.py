@@ -1,0 +1,66 @@
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from analyzer.cli.app import main
+from tests.simcluster.cluster import ROOT, Cluster
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+os.environ["XDG_CACHE_HOME"] = str(ROOT / ".triage_cache")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASCEND_FD_HOME_PATH", str(tmp_path / "settings"))
+    for name in ("LC_ALL", "LC_MESSAGES", "LANGUAGE", "FORCE_COLOR", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with Cluster(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def program():
+    """The path of a program that CI installs. Elsewhere a test that lacks it is skipped."""
+
+    def find(name):
+        path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+        if not path:
+            (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"{name} is not installed")
+        return path
+
+    return find
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def report(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def analyzer(monkeypatch, capfd):
+    """Run `python -m analyzer` in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["analyzer", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ran(ended.value.code or 0, *capfd.readouterr())
+
+    return run
