@@ -1,5 +1,6 @@
 """Find many literals in one pass, outside the interpreter."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from types import ModuleType
@@ -26,6 +27,8 @@ class Literals:
     def __init__(self, literals: Sequence[bytes], fast_from: float = FAST_FROM) -> None:
         self.literals = literals
         self.fast_from = fast_from
+        # A compiled database has one scratch space, and Dask's workers have several threads.
+        self._scanning = threading.Lock()
 
     @cached_property
     def _portable(self) -> ahocorasick_rs.BytesAhoCorasick:
@@ -62,7 +65,8 @@ class Literals:
                 return len(found) > most
 
             try:
-                self._every.scan(data, match_event_handler=note)
+                with self._scanning:
+                    self._every.scan(data, match_event_handler=note)
             except Exception:
                 if len(found) <= most:
                     raise
@@ -76,6 +80,7 @@ class Literals:
             return set()
         if len(data) >= self.fast_from and self._first:
             found: set[int] = set()
-            self._first.scan(data, match_event_handler=lambda index, *_: found.add(index))
+            with self._scanning:
+                self._first.scan(data, match_event_handler=lambda index, *_: found.add(index))
             return found
         return {index for index, _, _ in self._portable.find_matches_as_indexes(data, overlapping=True)}

@@ -75,12 +75,19 @@ class Workers:
         from distributed import as_completed
 
         futures = {client.submit(_guarded, function, item, pure=False): item for item in items}
+        lost = []
         for future in as_completed(futures):
             try:
-                result = future.result()
+                yield futures[future], future.result()
+            except Exception:
+                lost.append(futures[future])
+            future.release()
+        # A worker takes its finished results with it, so each item that was lost gets a turn alone.
+        for item in lost:
+            try:
+                yield item, client.submit(_guarded, function, item, pure=False).result()
             except Exception as error:
-                result = f"{DIED} ({type(error).__name__})"
-            yield futures[future], result
+                yield item, f"{DIED} ({type(error).__name__})"
 
 
 def _pool(count: int) -> "ProcessPoolExecutor":

@@ -10,7 +10,9 @@ from hypothesis import HealthCheck, settings
 from analyzer.cli.app import main
 from tests.simcluster.cluster import ROOT, Cluster
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 os.environ["XDG_CACHE_HOME"] = str(ROOT / ".triage_cache")
 

@@ -9,7 +9,7 @@ from statistics import fmean, median, pstdev
 import numpy as np
 
 from analyzer.profile.data import Collective, RankData, operator_of
-from analyzer.profile.result import CollectiveCost, SlowLink, SlowRank, StepTime
+from analyzer.profile.result import NOTICEABLE, CollectiveCost, SlowLink, SlowRank, StepTime
 
 FEWEST_VOTES, LEAST_Z_SCORE = 20, 0.5
 # Where every host is late by turns, all get votes; a slow rank has several times as many as the usual one.
@@ -69,6 +69,7 @@ def votes(calls: Calls) -> list[Vote]:
 
 
 def slow_ranks(cast: list[Vote], calls: Calls, steps: Sequence[StepTime], ranks: Sequence[int]) -> Iterator[SlowRank]:
+    """Where every host launches late, the one that happens to trail is no slow rank."""
     counts = Counter(dict.fromkeys(ranks, 0)) | Counter(vote.rank for vote in cast)
     tally = [counts[rank] for rank in ranks]
     mean, spread = fmean(tally), pstdev(tally)
@@ -84,7 +85,9 @@ def slow_ranks(cast: list[Vote], calls: Calls, steps: Sequence[StepTime], ranks:
             and peers
             and own.computing - median(p.computing for p in peers) > own.free - median(p.free for p in peers)
         )
-        yield SlowRank(rank, "computing" if longer else "host", count, round((count - mean) / spread, 2))
+        all_late = own and peers and median(p.free for p in peers) > max(NOTICEABLE * own.total, own.free / 2)
+        if longer or not all_late:
+            yield SlowRank(rank, "computing" if longer else "host", count, round((count - mean) / spread, 2))
 
 
 def slow_links(ranks: Sequence[RankData]) -> list[SlowLink]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from analyzer.diagnosis import Evidence, Place, State
@@ -108,8 +108,13 @@ def _finished(node: Node) -> bool:
 
 
 def transport_chain(job: Job) -> Answer | None:
-    led = any(complaint.target for _, complaint in job.complaints(WaitKind.TRANSPORT))
-    return _ends(job) if led else None
+    """A chain that stops only because the next rank's logs are missing accuses nobody."""
+    complaints = job.complaints(WaitKind.TRANSPORT)
+    if not any(complaint.target for _, complaint in complaints) or not (answer := _ends(job)):
+        return None
+    cut_short = {member for member, complaint in complaints if complaint.wait.peer and not complaint.target}
+    ends = [suspect for suspect in answer.suspects if suspect not in cut_short]
+    return replace(answer, suspects=ends) if ends else replace(answer, sure=False)
 
 
 def transport_to_nowhere(job: Job) -> Answer | None:

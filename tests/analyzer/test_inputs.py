@@ -42,7 +42,9 @@ FORMS = {
     "colour": each_line(lambda line: line.replace("out of", "\x1b[1;31mout\x1b[0m of")),
     "progress bar": each_line(lambda line: f" 10%|█   | 1/10\r{line}"),
     "rank": each_line(lambda line: f"[rank3]: {line}"),
-    "docker": each_line(lambda line: json.dumps({"log": line + "\n", "stream": "stderr", "time": "2025-11-03T08:00:00.1Z"})),
+    "docker": each_line(
+        lambda line: json.dumps({"log": line + "\n", "stream": "stderr", "time": "2025-11-03T08:00:00.1Z"})
+    ),
     "cri": each_line(lambda line: f"2025-11-03T08:00:00.123456789+08:00 stderr F {line}"),
     "early in a long file": CONSOLE.encode() + b"waiting for the others\n" * 200_000,
 }
@@ -52,7 +54,11 @@ FORMS = {
 def test_every_form_of_a_log_reads_like_the_clean_one(analyzer, tmp_path, form):
     (tmp_path / "clean").write_text(CONSOLE)
     (tmp_path / "any name").write_bytes(FORMS[form])
-    assert first_fault(analyzer, tmp_path / "any name", tmp_path / "a") == first_fault(analyzer, tmp_path / "clean", tmp_path / "b") != "NORMAL_OR_UNSUPPORTED"
+    assert (
+        first_fault(analyzer, tmp_path / "any name", tmp_path / "a")
+        == first_fault(analyzer, tmp_path / "clean", tmp_path / "b")
+        != "NORMAL_OR_UNSUPPORTED"
+    )
 
 
 @pytest.mark.parametrize("kind", ["zip", "gztar"])
@@ -69,7 +75,10 @@ def test_a_damaged_file_is_listed_and_costs_no_other(analyzer, tmp_path):
     assert "messages.1.gz" in str(report["Triage"]["unread"])
 
 
-@pytest.mark.parametrize("command", ["run {}", "run {}/none", "parse -i {} -o {}/o", "diag -i {} -o {}/o", "profile -d {}", "run {} --since soon"])
+@pytest.mark.parametrize(
+    "command",
+    ["run {}", "run {}/none", "parse -i {} -o {}/o", "diag -i {} -o {}/o", "profile -d {}", "run {} --since soon"],
+)
 def test_nothing_to_read_is_an_error(analyzer, tmp_path, command):
     result = analyzer(*command.replace("{}", str(tmp_path)).split())
     assert result.code in (1, 2) and not result.out and (str(tmp_path) in result.err or "soon" in result.err)
@@ -80,7 +89,9 @@ def capped(*arguments, **options):
         resource.setrlimit(resource.RLIMIT_DATA, (400 << 20,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
-    result = subprocess.run([sys.executable, "-m", "analyzer", *arguments], cwd=ROOT, preexec_fn=cap, capture_output=True, **options)
+    result = subprocess.run(
+        [sys.executable, "-m", "analyzer", *arguments], cwd=ROOT, preexec_fn=cap, capture_output=True, **options
+    )
     assert b"Traceback" not in result.stderr
     return result
 
@@ -111,7 +122,13 @@ def test_deep_json_is_refused(tmp_path):
 
 CARDS = hardware.cards_of("A3", 2, lambda card: f"10.0.0.{card}")
 LINES = sorted(
-    {line for fault in FAULTS for files in Job(2, 1, fault, 1).files().values() for text in files.values() for line in text.splitlines()}
+    {
+        line
+        for fault in FAULTS
+        for files in Job(2, 1, fault, 1).files().values()
+        for text in files.values()
+        for line in text.splitlines()
+    }
     | {fault.example for fault in load_builtin().faults if fault.decode}
     | {f"npu-smi {flags}\n{reply}" for flags, reply in hardware.npu_smi("A3", CARDS, "1").items()}
     | {f"hccn_tool {flags}\n{reply}" for flags, reply in hardware.hccn_tool(CARDS).items() if "stat" not in flags}
@@ -131,6 +148,8 @@ def mangled(draw):
 @given(lines=st.lists(mangled(), min_size=5, max_size=40))
 def test_no_input_crashes_a_reader(source, lines):
     content = b"\n".join(lines)
-    facts = clean.merge("node", clean.read_batch([LogFile("plog-3000_1.log", source, size=len(content), content=content)], Settings()))
+    facts = clean.merge(
+        "node", clean.read_batch([LogFile("plog-3000_1.log", source, size=len(content), content=content)], Settings())
+    )
     found = diagnose([facts], clean.readers_for(Settings()).catalogue, Choice())
     assert json.loads(diag_report.encode(found, "en"))["Root_Cluster"] and page.render(found, "zh")

@@ -10,7 +10,9 @@ from tests.simcluster import profiles
 
 def verdict(analyzer, folder):
     found = analyzer("profile", "-d", folder, "--json").report["Profile"]
-    slow = [(rank["rank"], rank["cause"]) for rank in found["slow_ranks"]] + [(link["source"], link["target"]) for link in found["slow_links"]]
+    slow = [(rank["rank"], rank["cause"]) for rank in found["slow_ranks"]] + [
+        (link["source"], link["target"]) for link in found["slow_links"]
+    ]
     return found["bottleneck"], slow, " ".join(found["problems"])
 
 
@@ -18,9 +20,15 @@ def verdict(analyzer, folder):
 @pytest.mark.parametrize("ranks", [2, 5])
 @pytest.mark.parametrize("fault", ["none", "host-bound", "slow-host", "slow-compute", "slow-link"])
 def test_each_fault_gets_its_verdict(analyzer, tmp_path, fault, ranks, form):
-    slow = {"slow-host": [(1, "host")], "slow-compute": [(1, "computing")], "slow-link": [(1, 2 % ranks)]}.get(fault, [])
+    slow = {"slow-host": [(1, "host")], "slow-compute": [(1, "computing")], "slow-link": [(1, 2 % ranks)]}.get(
+        fault, []
+    )
     bottleneck = {"none": "computing", "host-bound": "delivery"}.get(fault, "communication")
     assert verdict(analyzer, profiles.write(tmp_path, fault, 1, ranks, form)) == (bottleneck, slow, "")
+
+
+def test_a_host_that_trails_other_late_hosts_is_no_slow_rank(analyzer, tmp_path):
+    assert verdict(analyzer, profiles.write(tmp_path, "host-bound-unevenly", 1, 3)) == ("delivery", [], "")
 
 
 def test_a_missing_rank_and_a_truncated_trace_are_named(analyzer, tmp_path):
@@ -50,7 +58,9 @@ def test_the_two_modes_write_the_vendors_tables(analyzer, tmp_path):
 
 
 def test_fetched_profiles_join_the_report(cluster):
-    for folder, node in zip(sorted(profiles.write(cluster.folder / "p", "slow-compute", 1, 2).iterdir()), cluster.nodes, strict=True):
+    for folder, node in zip(
+        sorted(profiles.write(cluster.folder / "p", "slow-compute", 1, 2).iterdir()), cluster.nodes, strict=True
+    ):
         shutil.move(folder, node.home / "prof" / folder.name)
     assert cluster.collect("-s", "after", "--profile", "prof").stdout.startswith("SLOW  rank 1")
-    assert cluster.report()["Profile"]["slow_ranks"][0]["node"] == "worker-1"
+    assert cluster.report()["Profile"]["steps"][1]["node"] == "worker-1"

@@ -52,7 +52,9 @@ def test_the_page_shows_the_culprit_at_once(browse, tmp_path, nodes):
 
 def test_a_log_line_is_only_ever_text(analyzer, browse, tmp_path):
     (tmp_path / "<b>node").mkdir()
-    (tmp_path / "<b>node/rank-0.log").write_text(f'Traceback (most recent call last):\n  File "a.py", line 1, in f\nValueError: {HOSTILE}\n')
+    (tmp_path / "<b>node/rank-0.log").write_text(
+        f'Traceback (most recent call last):\n  File "a.py", line 1, in f\nValueError: {HOSTILE}\n'
+    )
     shown = analyzer("run", tmp_path, "-v").out
     assert "[bold red]x[/]" in shown and not re.search("[\x1b\x07]", shown)
     tab = browse(tmp_path / "fault_diag_result/report.html")
@@ -90,7 +92,9 @@ def test_a_full_report_meets_its_schema_and_has_its_plots(analyzer, browse, tmp_
     tab.screenshot(path=tmp_path / "page.png", full_page=True)
 
 
-@pytest.mark.parametrize(("fault", "drain"), [("hbm-ecc", "worker-1\n"), ("npu-oom", ""), ("exception", ""), ("stuck", "")])
+@pytest.mark.parametrize(
+    ("fault", "drain"), [("hbm-ecc", "worker-1\n"), ("npu-oom", ""), ("exception", ""), ("stuck", "")]
+)
 def test_only_hardware_is_drained(analyzer, tmp_path, fault, drain):
     analyzer("run", Job(fault=fault, culprit=5).write(tmp_path))
     assert (tmp_path / "fault_diag_result/drain.txt").read_text() == drain

@@ -48,12 +48,28 @@ def test_the_injected_rank_is_found(fault, job, older, bystander):
     if fault == "init-late":
         # Before any communicator exists, the ranks share no moment by which to set their clocks.
         job = job.but(ahead={})
-    neighbours = {0, *(rank % job.size for rank in (job.culprit - 1, job.culprit, job.culprit + 1, job.culprit + job.cards, job.culprit - job.cards))}
+    neighbours = {
+        0,
+        *(
+            rank % job.size
+            for rank in (
+                job.culprit - 1,
+                job.culprit,
+                job.culprit + 1,
+                job.culprit + job.cards,
+                job.culprit - job.cards,
+            )
+        ),
+    }
     if bystander is not None and bystander % job.size not in neighbours and job.size > 4:
         job = job.but(without=frozenset({bystander % job.size}))
-    earlier = job.but(fault="aicore", culprit=(job.culprit + 1) % job.size, start=job.start - timedelta(days=2), first_pid=900)
+    earlier = job.but(
+        fault="aicore", culprit=(job.culprit + 1) % job.size, start=job.start - timedelta(days=2), first_pid=900
+    )
     verdict = diagnosed(*[earlier] * older, job).verdict
-    assert (verdict.code, list(map(str, verdict.culprits))) == (FAULTS[fault], [job.place(job.culprit)])
+    # A root that comes late is a root that nobody could reach.
+    code = 118 if (fault, job.culprit) == ("init-late", 0) else FAULTS[fault]
+    assert (verdict.code, list(map(str, verdict.culprits))) == (code, [job.place(job.culprit)])
 
 
 @settings(max_examples=40)

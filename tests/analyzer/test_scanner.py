@@ -5,8 +5,25 @@ from hypothesis import strategies as st
 
 from analyzer.scan import FLOOD, Pattern, Scanner
 
-PATTERNS = [Pattern("error", (b"[ERROR]",)), Pattern("pair", (b"link", b"is down")), Pattern("lazy", (b"cqe",), eager=False)]
-PARTS = st.sampled_from([b"[ERROR]", b"[ERR", b"link", b" is down", b"cqe", b"\n", b"\r\n", b"\xff\x00", b"x" * 900 + b"\n", b"filler\n" * 2000])
+PATTERNS = [
+    Pattern("error", (b"[ERROR]",)),
+    Pattern("pair", (b"link", b"is down")),
+    Pattern("lazy", (b"cqe",), eager=False),
+]
+PARTS = st.sampled_from(
+    [
+        b"[ERROR]",
+        b"[ERR",
+        b"link",
+        b" is down",
+        b"cqe",
+        b"\n",
+        b"\r\n",
+        b"\xff\x00",
+        b"x" * 900 + b"\n",
+        b"filler\n" * 2000,
+    ]
+)
 
 
 def scan(data, size, fast_from):
@@ -18,7 +35,9 @@ def scan(data, size, fast_from):
 @given(parts=st.lists(PARTS, min_size=10, max_size=80), size=st.integers(50, 30_000))
 def test_both_paths_find_what_a_plain_loop_finds_wherever_blocks_end(parts, size):
     data = b"".join(parts)
-    expected = [number for number, line in enumerate(data.split(b"\n"), 1) if any(p.eager and p.matches(line) for p in PATTERNS)]
+    expected = [
+        number for number, line in enumerate(data.split(b"\n"), 1) if any(p.eager and p.matches(line) for p in PATTERNS)
+    ]
     fast = scan(data, size, 0)
     assert fast == scan(data, size, math.inf) == scan(data, len(data), 0)
     assert [hit[0] for hit in fast] == expected

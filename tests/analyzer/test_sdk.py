@@ -23,7 +23,9 @@ def server(kind, *lines, **item):
 
 def test_parse_fault_type():
     assert sdk.parse_fault_type([server("MindIE", "[ERROR] xxx", "[ERROR] yyy")]) == ([], [])
-    (found,), errors = sdk.parse_fault_type([server("TrainLog", "RuntimeError: NPU out of memory. Tried to allocate 2.00 GiB")])
+    (found,), errors = sdk.parse_fault_type(
+        [server("TrainLog", "RuntimeError: NPU out of memory. Tried to allocate 2.00 GiB")]
+    )
     assert errors == [] and found["device_list"] == [{"server": "10.1.1.1", "device": ["0", "1"]}]
     assert {"key_info", "component", "module", "cause", "description", "suggestion"} <= found["attribute"].keys()
 
@@ -32,21 +34,42 @@ def test_root_cluster_without_a_failure():
     parsed, errors = sdk.parse_root_cluster([server("plog", "[ERROR] xxx.", pid=3199, device_id=0, rank_id=0)])
     result, more = sdk.diag_root_cluster(parsed)
     assert errors == more == []
-    assert (result["analyze_success"], result["fault_description"]["code"], result["root_cause_device"]) == (True, 102, ["ALL Device"])
+    assert (result["analyze_success"], result["fault_description"]["code"], result["root_cause_device"]) == (
+        True,
+        102,
+        ["ALL Device"],
+    )
 
 
 def test_root_cluster_names_the_card_after_a_trip_through_json():
     job, servers = Job(2, 2, "aicore", culprit=3), []
     for node, files in enumerate(job.files().values()):
-        lines = {pid: "".join(text for path, text in files.items() if f"plog-{pid}" in path).splitlines() for pid in (3000, 3001)}
-        items = [{"item_type": "plog", "pid": pid, "device_id": pid % 2, "rank_id": 2 * node + pid % 2, "log_lines": lines[pid]} for pid in lines]
+        lines = {
+            pid: "".join(text for path, text in files.items() if f"plog-{pid}" in path).splitlines()
+            for pid in (3000, 3001)
+        }
+        items = [
+            {
+                "item_type": "plog",
+                "pid": pid,
+                "device_id": pid % 2,
+                "rank_id": 2 * node + pid % 2,
+                "log_lines": lines[pid],
+            }
+            for pid in lines
+        ]
         servers.append({"log_domain": {"server": job.server(2 * node), "instance_id": "a"}, "log_items": items})
     result, errors = sdk.diag_root_cluster(json.loads(json.dumps(sdk.parse_root_cluster(servers)[0])))
     assert (result["root_cause_device"], errors) == (["10.60.0.2 device-1"], [])
 
 
 def test_knowledge_graph_with_a_custom_entity():
-    details = {"path": "/log/debug/mindie-ms_11_202411061400.log", "device_id": 0, "modification_time": "2025-08-21 23:50:59.999999", "component": "Controller"}
+    details = {
+        "path": "/log/debug/mindie-ms_11_202411061400.log",
+        "device_id": 0,
+        "modification_time": "2025-08-21 23:50:59.999999",
+        "component": "Controller",
+    }
     servers = [server("MindIE", "[ERROR] xxx.", **details), server("TrainLog", "Abstract type A cannot join with B")]
     parsed, errors = sdk.parse_knowledge_graph(servers, {"41001": ENTITY})
     results, more = sdk.diag_knowledge_graph(parsed)
@@ -54,15 +77,36 @@ def test_knowledge_graph_with_a_custom_entity():
     assert [result["fault"][0]["code"] for result in results] == ["NORMAL_OR_UNSUPPORTED", "41001"]
 
 
-KEYS = st.sampled_from(["log_domain", "server", "device", "log_items", "item_type", "log_lines", "pid", "rank_id", "base", "fault", "triage", "version", "plog"])
-JUNK = st.recursive(st.none() | st.integers() | KEYS | st.text(max_size=3), lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4))
+KEYS = st.sampled_from(
+    [
+        "log_domain",
+        "server",
+        "device",
+        "log_items",
+        "item_type",
+        "log_lines",
+        "pid",
+        "rank_id",
+        "base",
+        "fault",
+        "triage",
+        "version",
+        "plog",
+    ]
+)
+JUNK = st.recursive(
+    st.none() | st.integers() | KEYS | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+)
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
 @given(junk=JUNK)
 def test_bad_input_comes_back_in_the_error_list(function, junk):
     assert function([junk, 7])[1] and function(None)[1]
-    assert isinstance(function([server("plog", "[ERROR] x", pid=junk, device_id=junk, rank_id=junk, modification_time=junk)])[1], list)
+    assert isinstance(
+        function([server("plog", "[ERROR] x", pid=junk, device_id=junk, rank_id=junk, modification_time=junk)])[1], list
+    )
 
 
 def test_our_own_api(tmp_path):

@@ -54,7 +54,9 @@ def test_congestion(judge, tmp_path):
     well, sick = two()
     sick.paused[1, BAD] *= 500
     assert judge(well, sick).startswith("SLOW n1 device-1")
-    assert {"nad_clean.csv", "nic_clean.csv", "process_192.csv"} <= {path.name for path in tmp_path.glob("*/cleaned/n1/*")}
+    assert {"nad_clean.csv", "nic_clean.csv", "process_192.csv"} <= {
+        path.name for path in tmp_path.glob("*/cleaned/n1/*")
+    }
 
 
 @pytest.mark.parametrize(("flags", "head"), [((), "NO FAULT FOUND"), (("--since", "2025-11-01"), "SLOW n0 device-0")])

@@ -22,7 +22,9 @@ main()
 
 def test_a_worker_that_dies_costs_one_node(tmp_path):
     logs = Job(8, 2, "aicore", culprit=1).write(tmp_path)
-    result = subprocess.run([sys.executable, "-c", DEADLY, "run", logs, "--jobs", "2"], cwd=ROOT, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-c", DEADLY, "run", logs, "--jobs", "2"], cwd=ROOT, capture_output=True, text=True
+    )
     assert result.returncode == 3 and result.stdout.startswith("FAILED  worker-0 device-1")
     assert "worker-2: could not be cleaned" in result.stdout and result.stdout.count("could not be cleaned") == 1
 
@@ -53,7 +55,16 @@ def test_dask_with_a_worker_killed_on_the_way(analyzer, tmp_path):
 
         tree.list_logs = deadly
 
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as dask, distributed.Client(dask) as client:
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        ) as dask,
+        distributed.Client(dask) as client,
+    ):
         client.run(die_once)
         result = analyzer("run", logs, "--scheduler", dask.scheduler_address)
     assert mark.exists() and result.code == 0 and result.out.startswith("FAILED  worker-4 device-1")

@@ -1,6 +1,4 @@
 import getpass
-import os
-import socket
 import subprocess
 import sys
 
@@ -8,6 +6,7 @@ import asyncssh
 import pytest
 
 from tests.simcluster.cluster import Cluster
+from tests.simcluster.openssh import start_sshd
 from tests.simcluster.server import PASSWORD
 from tests.waiting import until
 
@@ -20,7 +19,9 @@ def one(tmp_path):
 
 def by_key(cluster, passphrase=None):
     key, path = asyncssh.generate_private_key("ssh-ed25519"), cluster.home / "key"
-    key.write_private_key(path, passphrase=passphrase, **({"rounds": 1, "ignore_few_rounds": True} if passphrase else {}))
+    key.write_private_key(
+        path, passphrase=passphrase, **({"rounds": 1, "ignore_few_rounds": True} if passphrase else {})
+    )
     path.chmod(0o600)
     cluster.servers[0].keys, cluster.servers[0].password = [key], None
     cluster.entries[0] = {"password": None}
@@ -52,7 +53,9 @@ def test_an_agent(one, program, tmp_path_factory):
 def test_ssh_config(one):
     path = by_key(one)
     (one.home / ".ssh").mkdir()
-    (one.home / ".ssh/config").write_text(f"Host npu-a\n HostName 127.0.0.1\n Port {one.servers[0].port}\n User npu\n IdentityFile {path}\n")
+    (one.home / ".ssh/config").write_text(
+        f"Host npu-a\n HostName 127.0.0.1\n Port {one.servers[0].port}\n User npu\n IdentityFile {path}\n"
+    )
     one.entries[0] |= {"ip": "npu-a", "port": None, "user": None}
     assert logs_in(one)
 
@@ -80,7 +83,9 @@ def test_a_password_from_the_environment(one):
 def test_a_password_from_a_prompt(one):
     one.entries[0] = {"password": None}
     command = one.command("--check", "--ask-password")
-    result = subprocess.run(command, env=one.environment(), input=PASSWORD + "\n", capture_output=True, text=True, start_new_session=True)
+    result = subprocess.run(
+        command, env=one.environment(), input=PASSWORD + "\n", capture_output=True, text=True, start_new_session=True
+    )
     assert result.returncode == 0 and one.servers[0].logins == 1
 
 
@@ -141,19 +146,11 @@ def test_this_machine(one):
 def test_openssh(one, program):
     one.play("hbm-ecc", 0, 1)
     key, node = by_key(one), one.nodes[0]
-    one.servers[0].keys[0].write_public_key(one.home / "authorized")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    if os.getuid() == 0:
-        os.makedirs("/run/sshd", exist_ok=True)
-    settings = {
-        "ListenAddress": f"127.0.0.1:{port}", "HostKey": key, "AuthorizedKeysFile": one.home / "authorized", "StrictModes": "no",
-        "PidFile": one.home / "pid", "MaxSessions": 2, "SetEnv": " ".join(f"{name}={value}" for name, value in node.environment.items()),
-    }  # fmt: skip
-    one.spawn(program("sshd"), "-D", "-f", "/dev/null", *(f"-o{name} {value}" for name, value in settings.items()))
-    until((one.home / "pid").exists)
+    port = start_sshd(one, node, key, program("sshd"))
     one.entries[0] |= {"port": port, "user": getpass.getuser(), "key_file": str(key)}
     result = one.collect("-s", "after")
     assert result.stdout.startswith("FAILED  worker-0 device-1"), result.stderr
     plog = next((node.home / "ascend/log").rglob("plog-*"))
-    assert (one.output / "worker-0/process_log" / plog.relative_to(node.home / "ascend/log")).read_bytes() == plog.read_bytes()
+    assert (
+        one.output / "worker-0/process_log" / plog.relative_to(node.home / "ascend/log")
+    ).read_bytes() == plog.read_bytes()

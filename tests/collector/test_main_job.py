@@ -54,7 +54,9 @@ def test_files_arrive_byte_for_byte_and_private(cluster):
     assert list(folder.glob("device_log/slog/dev-os-0/run/device-os/*.log"))
     assert not (cluster.output / "fault_diag_result").exists()
     assert cluster.manifest(1)["steps"]["AMCT logs"]["status"] == "absent"
-    assert not [path for path in [cluster.output, *cluster.output.rglob("*")] if stat.S_IMODE(os.stat(path).st_mode) & 0o77]
+    assert not [
+        path for path in [cluster.output, *cluster.output.rglob("*")] if stat.S_IMODE(os.stat(path).st_mode) & 0o77
+    ]
 
 
 def test_a_node_that_is_down_and_one_that_refuses_cost_no_other(tmp_path):
@@ -69,7 +71,9 @@ def test_a_node_that_is_down_and_one_that_refuses_cost_no_other(tmp_path):
     assert "refused" in missing["worker-2"] and "password" in missing["worker-3"]
     assert cluster.servers[3].passwords_tried == 1
     written = b"".join(path.read_bytes() for path in cluster.output.rglob("*") if path.is_file())
-    assert PASSWORD not in written.decode(errors="replace") + result.stdout + result.stderr + str(cluster.servers[0].commands)
+    assert PASSWORD not in written.decode(errors="replace") + result.stdout + result.stderr + str(
+        cluster.servers[0].commands
+    )
 
 
 def test_a_hung_job_names_the_rank_that_differs(tmp_path):
@@ -78,7 +82,10 @@ def test_a_hung_job_names_the_rank_that_differs(tmp_path):
         result = cluster.collect("-s", "after")
     assert result.stdout.startswith("HUNG  worker-1 device-2")
     held = json.loads(next((cluster.output / "worker-1").rglob("npu_processes_after.json")).read_text())["processes"]
-    assert [(process["host_pid"], process["state"][0]) for process in held][2] == (cluster.nodes[1].cards[2].holder, "T")
+    assert [(process["host_pid"], process["state"][0]) for process in held][2] == (
+        cluster.nodes[1].cards[2].holder,
+        "T",
+    )
 
 
 def test_the_before_stage_is_a_gate(tmp_path):
@@ -90,7 +97,10 @@ def test_the_before_stage_is_a_gate(tmp_path):
         third.driver = "23.0.3"
         for node in cluster.nodes:
             node.refresh()
-        third.program("bin/df", "echo 'Filesystem 1024-blocks Used Available Capacity Mounted on'; echo '/dev/sda1 1000 990 10 99% /'")
+        third.program(
+            "bin/df",
+            "echo 'Filesystem 1024-blocks Used Available Capacity Mounted on'; echo '/dev/sda1 1000 990 10 99% /'",
+        )
         result = cluster.collect("-s", "before", "--fail-on-fault")
     assert (result.returncode, result.stdout[:5]) == (4, "NO-GO")
     checks = json.loads((cluster.output / "fault_diag_result/readiness.json").read_text())["checks"]

@@ -57,7 +57,9 @@ def test_absent_tools_are_normal(cluster):
 def test_a_banner_and_another_locale_change_nothing(cluster):
     node = cluster.nodes[0]
     cluster.servers[0].greeting = "欢迎\n\x1b[31mAuthorised use only".encode()
-    node.write("home/.profile", f"PATH={node.path}; echo hello; echo warning >&2; export LC_ALL=zh_CN.GBK; read answer\n")
+    node.write(
+        "home/.profile", f"PATH={node.path}; echo hello; echo warning >&2; export LC_ALL=zh_CN.GBK; read answer\n"
+    )
     node.program("bin/dmesg", 'echo "$LC_ALL"')
     node.write(f"home/{PLOG}", NOISE)
     assert collect(cluster).returncode == 0
@@ -69,7 +71,10 @@ def test_files_that_grow_rotate_or_vanish(cluster):
     node = cluster.nodes[0]
     growing, gone = node.write(f"home/{PLOG}", "first\n"), node.write("home/rank-1.log", "gone\n")
     rotating = node.write("var/log/messages", "old\n")
-    before_tar(node, f"[ -e {gone} ] && {{ rm {gone}; echo more >> {growing}; {shutil.which('mv')} {rotating} {rotating}.1; echo new > {rotating}; }}")
+    before_tar(
+        node,
+        f"[ -e {gone} ] && {{ rm {gone}; echo more >> {growing}; {shutil.which('mv')} {rotating} {rotating}.1; echo new > {rotating}; }}",
+    )
     collect(cluster)
     assert collected(cluster) == b"first\nmore\n"
     assert {path.read_text() for path in (cluster.output / "worker-0").glob("messages*")} == {"old\n", "new\n"}
@@ -118,7 +123,10 @@ def test_a_second_run_fetches_only_what_changed_and_keeps_what_was_replaced(clus
     node.write("home/rank-0.log", "another job\n")
     collect(cluster)
     assert stored.stat().st_ino == inode
-    assert {path.read_text() for path in (cluster.output / "worker-0").rglob("rank-0.log")} == {"the first job\n", "another job\n"}
+    assert {path.read_text() for path in (cluster.output / "worker-0").rglob("rank-0.log")} == {
+        "the first job\n",
+        "another job\n",
+    }
 
 
 def test_since_and_the_size_limit(cluster):
@@ -165,7 +173,9 @@ def test_a_shared_file_system_is_fetched_once(cluster):
     for name, files in cluster.job.but(fault="aicore", culprit=3).files().items():
         for path, text in files.items():
             if "plog" in path:
-                target = shared / path.replace("process_log/", "").replace("000.log", f"00{name[-1]}.log").replace("-300", f"-3{name[-1]}0")
+                target = shared / path.replace("process_log/", "").replace("000.log", f"00{name[-1]}.log").replace(
+                    "-300", f"-3{name[-1]}0"
+                )
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_text(text.replace("(300", f"(3{name[-1]}0"))
     result = cluster.collect("-s", "after", f"--path=process_log={shared}")
@@ -177,8 +187,14 @@ def test_a_shared_file_system_is_fetched_once(cluster):
 def test_logs_inside_a_container(cluster, container):
     node = cluster.nodes[0]
     node.write(f"inside/{PLOG}", NOISE)
-    node.program("bin/docker", f'[ "$1" = logs ] && exec echo printed; [ "$1 $3" = "exec train" ] || exit 1; shift 3; HOME={node.root}/inside exec "$@"')
-    node.program("bin/kubectl", f'[ "$1" = get ] && exit; while [ "$1" != -- ]; do shift; done; shift; HOME={node.root}/inside exec "$@"')
+    node.program(
+        "bin/docker",
+        f'[ "$1" = logs ] && exec echo printed; [ "$1 $3" = "exec train" ] || exit 1; shift 3; HOME={node.root}/inside exec "$@"',
+    )
+    node.program(
+        "bin/kubectl",
+        f'[ "$1" = get ] && exit; while [ "$1" != -- ]; do shift; done; shift; HOME={node.root}/inside exec "$@"',
+    )
     cluster.entries[0] = {"container": container}
     result = collect(cluster)
     assert collected(cluster) == NOISE, result.stderr

@@ -15,7 +15,10 @@ def test_ten_runs_at_once_leave_whole_files(cluster):
     cluster.hold_cards()
     command = cluster.command("-s", "during", "--once")
     for together in (4, 1, 4, 1):
-        runs = [cluster.spawn(*command, env=cluster.environment(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT) for _ in range(together)]
+        runs = [
+            cluster.spawn(*command, env=cluster.environment(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+            for _ in range(together)
+        ]
         assert [(run.communicate()[0], run.returncode) for run in runs] == [(b"", 0)] * together
     for name in ("npu_0_details.csv", "npu_smi_1_details.csv"):
         header, *samples = rows(cluster, name)
@@ -26,7 +29,9 @@ def test_ten_runs_at_once_leave_whole_files(cluster):
 
 
 def test_a_dropped_connection_leaves_a_recorded_gap_and_no_zeros(cluster):
-    sampler = cluster.spawn(*cluster.command("-s", "during", "--interval", "0.5"), env=cluster.environment(), stderr=subprocess.DEVNULL)
+    sampler = cluster.spawn(
+        *cluster.command("-s", "during", "--interval", "0.5"), env=cluster.environment(), stderr=subprocess.DEVNULL
+    )
     until(lambda: len(rows(cluster, "npu_0_details.csv")) > 1)
     cluster.call(cluster.servers[0].stop())
     until(lambda: len(rows(cluster, "sampling_gaps.csv")) > 1)
@@ -49,14 +54,18 @@ def test_old_samples_are_dropped(cluster):
     cluster.collect("-s", "during", "--once")
     header, sample = rows(cluster, "npu_0_details.csv")
     old = [str(int(float(sample[0])) - 50 * 86400), *sample[1:]]
-    (cluster.output / "worker-0/environment_check/npu_0_details.csv").write_text("".join(",".join(row) + "\n" for row in (header, old, sample)))
+    (cluster.output / "worker-0/environment_check/npu_0_details.csv").write_text(
+        "".join(",".join(row) + "\n" for row in (header, old, sample))
+    )
     cluster.collect("-s", "during", "--once")
     assert rows(cluster, "npu_0_details.csv")[:2] == [header, sample]
 
 
 def test_mindie_pods_are_saved_from_the_master(cluster):
     cluster.entries[0] = {"role": "master"}
-    cluster.nodes[0].program("bin/kubectl", 'case "$1" in get) echo "mindie mindie-server-p0";; logs) echo served;; esac')
+    cluster.nodes[0].program(
+        "bin/kubectl", 'case "$1" in get) echo "mindie mindie-server-p0";; logs) echo served;; esac'
+    )
     assert cluster.collect("-s", "during", "--once").returncode == 0
     assert "served" in next(cluster.output.rglob("mindie-server-p0.json")).read_text()
 

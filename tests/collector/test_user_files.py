@@ -29,7 +29,11 @@ def load(tmp_path, content):
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace('"ip"', '"IP"').replace('"user"', '"User"').encode(),
         TEXT.replace("2222", '"2222"').encode(),
-        {"version": 1, "defaults": {"user": "root", "password": "s3cret"}, "nodes": [{"ip": "192.0.2.1", "name": "节点-a", "port": 2222}]},
+        {
+            "version": 1,
+            "defaults": {"user": "root", "password": "s3cret"},
+            "nodes": [{"ip": "192.0.2.1", "name": "节点-a", "port": 2222}],
+        },
     ],
 )
 def test_every_way_of_saving_reads_the_same(tmp_path, saved):
@@ -60,22 +64,36 @@ def test_a_mistake_is_named_without_the_password(tmp_path, content, said):
 
 def test_a_playbook_adds_and_replaces_steps(cluster):
     path = cluster.folder / "site.yaml"
-    path.write_bytes(b"\xef\xbb\xbfversion: 1\r\nsteps:\r\n- {name: kernel messages, run: echo replaced, save: dmesg}\r\n- {name: mine, run: 'echo {{ name }}', save: mine.txt}\r\n")
+    path.write_bytes(
+        b"\xef\xbb\xbfversion: 1\r\nsteps:\r\n- {name: kernel messages, run: echo replaced, save: dmesg}\r\n- {name: mine, run: 'echo {{ name }}', save: mine.txt}\r\n"
+    )
     assert "echo replaced" in cluster.collect("-s", "after", "--playbook", path, "--dry-run").stdout
     assert cluster.servers[0].logins == 0 and not cluster.output.exists()
     cluster.collect("-s", "after", "--playbook", path, "--no-diagnose", "--only", "worker-1")
-    assert [(cluster.output / "worker-1" / name).read_text() for name in ("dmesg", "mine.txt")] == ["replaced\n", "worker-1\n"]
+    assert [(cluster.output / "worker-1" / name).read_text() for name in ("dmesg", "mine.txt")] == [
+        "replaced\n",
+        "worker-1\n",
+    ]
     assert cluster.servers[0].logins == 0
 
 
-@pytest.mark.parametrize("step", ["{name: a, run: x, save: ../up}", "{name: a, run: '{{ typo }}', save: a}", "{name: a, rnu: x}", "{name: a"])
+@pytest.mark.parametrize(
+    "step", ["{name: a, run: x, save: ../up}", "{name: a, run: '{{ typo }}', save: a}", "{name: a, rnu: x}", "{name: a"]
+)
 def test_a_bad_playbook_is_refused(tmp_path, step):
     (path := tmp_path / "site.yaml").write_text(f"steps:\n- {step}\n")
     with pytest.raises(InvalidInput, match=r"site\.yaml"):
         playbook.load("after", [path])
 
 
-@pytest.mark.parametrize(("kind", "pattern"), [("nodes", "nodes.example.json"), ("playbook", "playbooks/*.yaml"), ("catalogue", "analyzer/catalogue/data/*.yaml")])
+@pytest.mark.parametrize(
+    ("kind", "pattern"),
+    [
+        ("nodes", "nodes.example.json"),
+        ("playbook", "playbooks/*.yaml"),
+        ("catalogue", "analyzer/catalogue/data/*.yaml"),
+    ],
+)
 def test_our_own_files_meet_their_schema(kind, pattern):
     command = [sys.executable, "-c", "from collector.cli import main; main()", "schema", kind]
     schema = json.loads(subprocess.check_output(command, cwd=ROOT))

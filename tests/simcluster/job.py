@@ -104,7 +104,9 @@ class Job:
 
         def log(path, text):
             content = "".join(filter(keep, text.splitlines(True))).encode()
-            return LogFile(path, next(s for word, s in _SOURCES.items() if word in path), size=len(content), content=content)
+            return LogFile(
+                path, next(s for word, s in _SOURCES.items() if word in path), size=len(content), content=content
+            )
 
         return {name: [log(*file) for file in files.items()] for name, files in self.files().items()}
 

@@ -40,11 +40,14 @@ faults:
   en: &ecc_en {what: "The card's memory had an error that ECC could not correct. The data in it is lost.", do: ["Read the counts: `npu-smi info -t ecc -i NPU_ID`.", "Reset the card so that it retires the page, and resume from a checkpoint. Replace it if the count keeps rising."]}
   zh: &ecc_zh {what: "卡上内存发生 ECC 无法纠正的错误。其中的数据已丢失。", do: ["查看计数：`npu-smi info -t ecc -i NPU_ID`。", "复位该卡以隔离坏页，再从检查点恢复；计数持续增长则换卡。"]}
 
-- {code: Comp_NPU_ECC_Count, module: HBM, source: checks, action: reset-card, en: *ecc_en, zh: *ecc_zh}
+- {code: Comp_NPU_ECC_Count, module: HBM, source: checks, action: reset-card, en: *ecc_en, zh: *ecc_zh,
+   example: "npu-smi info -i 0 -t ecc\nHBM Double Bit Error Count : 2", composed: true}
 - {code: Comp_NPU_Multi_ECC, module: HBM, source: npu, match: "appeared multi ecc err", action: reset-card, en: *ecc_en, zh: *ecc_zh,
    example: "device_id = 2, fail info: device_id-2 appeared multi ecc err, the physical address is 0x400cd8d202e0"}
 
 - code: Comp_NPU_DRV_Custom_01
+  example: "npu-smi info -m\nNPU ID  Chip ID  Chip Logic ID  Chip Name\n0  0  0  Ascend 910B3\ncat /etc/hccn.conf\naddress_0=192.0.2.1\naddress_1=192.0.2.2"
+  composed: true
   module: Driver
   source: checks
   action: inspect-hardware
@@ -53,6 +56,8 @@ faults:
   zh: {what: "一张卡脱离了总线。节点此前能看到它，或为它配置过地址。", do: &gone_zh ["用 `lspci | grep acce` 清点卡数，并在 `dmesg -T` 中查找 PCIe 错误。", "整机下电再上电；仍不出现则重新插拔或换卡。"]}
 
 - code: Comp_NPU_DRV_Custom_02
+  example: "npu-smi info -i 0 -t board\nInvalid card id."
+  composed: true
   module: Driver
   source: checks
   action: inspect-hardware
@@ -60,6 +65,8 @@ faults:
   zh: {what: "npu-smi 已找不到这张卡。", do: *gone_zh}
 
 - code: AISW_CANN_DRV_Custom_01
+  example: "npu-smi info -i 0 -t usages\nHBM Capacity(MB) : 57344"
+  composed: true
   module: HBM
   source: checks
   action: inspect-hardware
@@ -69,6 +76,8 @@ faults:
   zh: {what: "该卡的可用内存低于型号规格。可能已隔离大量坏页。", do: ["将 `npu-smi info -t usages -i NPU_ID` 与相邻卡对比，并查看 `-t ecc` 中的隔离页数。"]}
 
 - code: Comp_Network_Custom_06
+  example: "npu-smi info\ndcmi module initialize failed. ret is -8005"
+  composed: true
   module: Driver
   source: checks
   action: fix-environment

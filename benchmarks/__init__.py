@@ -1,0 +1,1 @@
+"""Measurements. They use the simulated cluster of the tests."""
