@@ -75,7 +75,7 @@ def main(folder: Path) -> None:
         by_run[row["name"].partition("@")[0]].append(row)
     grid = list(product((0.004, 0.006, 0.008, 0.01, 0.015, 0.02, 0.03), (0, 0.1, 0.2, 0.3, 0.4, 0.5)))
     report("congestion", list(map(congestion_run, by_run.values())), grid, (rules.PAUSED, rules.SHARE_OF_WORST))
-    grid = list(product((0.6, 0.65, 0.7, 0.75, 0.8, 0.85), (0.4, 0.45, 0.5, 0.55, 0.6, 0.7)))
+    grid = list(product((0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8), (0.4, 0.45, 0.5, 0.55, 0.6, 0.7)))
     runs = [cpu_run(read(path)) for path in sorted(folder.glob("cpu/*.csv"))]
     report("CPU", runs, grid, (rules.SHORT_OF_CPU, rules.STARVED))
 

@@ -1,7 +1,7 @@
 """How many of the vendor's codes we recognise: python -m benchmarks.vendor_codes kg-config.json [-v].
 
-A code counts if a line made of its strings gets a fault other than a wrapper from our catalogue, in the same kind of log.
-One without strings counts if we have its code.
+A code counts if a line made of its strings gets a fault other than a wrapper from our catalogue, in the same kind
+of log. One without strings counts if we have its code.
 """
 
 import json

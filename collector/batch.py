@@ -69,7 +69,8 @@ def quote_glob(pattern: str) -> str:
 
 def limited(text: str, seconds: float) -> str:
     """timeout ends the command's whole process group, and does not wait for one that is stuck in the kernel."""
-    return f"timeout -s KILL {math.ceil(seconds * 10) / 10:g} sh -c {shlex.quote(text)}"
+    command = text if re.fullmatch(r"/[\w./ -]+", text) else f"sh -c {shlex.quote(text)}"
+    return f"timeout -s KILL {math.ceil(seconds * 10) / 10:g} {command}"
 
 
 def new_mark() -> str:

@@ -219,11 +219,19 @@ class CannMessages(Family):
 class ReturnCodes(Family):
     catch_all = True
     prefix = "AISW_CANN_Return_"
-    pattern = re.compile(r"(?:error code(?: is|:)|runtime result =|ErrCode=) ?([1-5]\d{5})\b")
+    pattern = re.compile(r"(?:error code(?: is|:)|runtime result =|ErrCode=|errorCode =|failed :) ?([1-5]\d{5})\b")
 
     def describe_member(self, code: str, member: str) -> Fault | None:
         row = self.table["codes"].get(member) or (self.table["classes"].get(member[:1]) if member.isdigit() else None)
         return self.fault(code, Text(f"{row[1]} ({member})", f"{row[2]}（{member}）"), row[0]) if row else None
+
+
+class HcclCodes(ReturnCodes):
+    prefix = "AISW_HCCL_Return_"
+    pattern = re.compile(r"(?:error code is |fail, error:)(\d\d?)\b")
+
+    def read(self, text: str) -> Iterator[Sighting]:
+        return (sighting for sighting in super().read(text) if self.describe(sighting.code))
 
 
 class TorchCodes(Family):
@@ -245,6 +253,7 @@ class Exceptions(Family):
 
 
 FAMILIES: dict[str, type[Family]] = {
+    "hccl-codes": HcclCodes,
     "npu-events": NpuEvents,
     "bmc-events": BmcEvents,
     "switch-alarms": SwitchAlarms,

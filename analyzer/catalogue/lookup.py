@@ -58,7 +58,7 @@ class Catalogue:
         if not (telling := self._telling(found)):
             found += [s for family in families if family.catch_all for s in family.read(text)]
             telling = self._telling(found)
-        return telling or found[:1]
+        return telling or found[-1:]
 
     def _telling(self, found: list[Sighting]) -> list[Sighting]:
         return [sighting for sighting in found if self.get(sighting.code).role != Role.WRAPPER]

@@ -177,7 +177,7 @@ class Job:
         """What went wrong in this rank before it began to complain of others."""
         limit = when(member.first_symptom) if member.first_symptom else None
         shift = self.scene.clocks.of(member.rank.node).job
-        telling = {time + shift for time in telling_errors(member.rank)}
+        telling = {time and time + shift for time in telling_errors(member.rank)}
         for line, codes in errors:
             if any(self.scene.role(code) in EXPLAINING for code in codes):
                 if not limit or when(line) < limit:

@@ -100,7 +100,7 @@ def read(file: LogFile, scanner: Scanner, catalogue: Catalogue, masked: Callable
             events.add(Event(sighting.code, file.source, line, card, pid, count=count, context=context(hit)))
         if _WAIT in hit.tags or _WAITING in hit.tags:
             process.add(mark, _WAIT if _WAIT in hit.tags else _WAITING)
-        elif is_error:
+        elif is_error and (sightings or line.time or _PID_IN_LINE.search(hit.text, 0, 80)):
             if process.add(mark, _ERROR) and not sightings:
                 events.add(Event(UNRECOGNISED, file.source, line, card, pid, context=context(hit)))
         elif (_START in hit.tags or _FACT in hit.tags) and len(process.facts) < _MOST_FACTS:

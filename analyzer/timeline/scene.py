@@ -188,12 +188,12 @@ def _only_compresses(run: Run) -> bool:
     return {event.source for rank in run.ranks for event in rank.events} == {Source.AMCT}
 
 
-def telling_errors(rank: Rank) -> list[datetime]:
+def telling_errors(rank: Rank) -> list[datetime | None]:
     """The times of errors that no entry knows and that the process did not visibly outlive."""
     process = rank.process
     joined = max(filter(None, (member.joined for member in process.members)), default=None)
     times = (error.line.time for error in process.errors if not error.codes)
-    return [] if process.finished else [time for time in times if time and not (joined and time < joined)]
+    return [] if process.finished else [time for time in times if not (time and joined and time < joined)]
 
 
 def _latest_date(nodes: Sequence[NodeFacts]) -> datetime | None:

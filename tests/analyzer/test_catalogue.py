@@ -12,7 +12,6 @@ from analyzer.explain import look_up
 from analyzer.model import Source
 from analyzer.settings import Settings
 from analyzer.sources import checks
-from analyzer.sources.console import TRACEBACK
 from tests.simcluster.job import Job
 
 FAULTS = load_builtin().faults
@@ -34,7 +33,7 @@ def test_every_entry_knows_its_example_and_speaks_both_languages(fault):
     assert fault.do
     if fault.sources == (Source.CHECKS,):
         assert fault.code in {event.code for event in checks.read_events(None, CheckFile("after", fault.example))}
-    elif fault.code not in (TRACEBACK, UNRECOGNISED) and not fault.match:
+    elif fault.code != UNRECOGNISED and not (fault.match or fault.decode):
         assert fault in look_up(fault.example, Settings())
     for source in fault.sources if fault.match else ():
         tags = READERS.scanner(source).tags(f"[ERROR] {fault.example}".encode())
@@ -80,6 +79,22 @@ def test_no_entry_fires_on_healthy_logs():
 def test_explain(analyzer, text, said):
     assert said in analyzer("explain", text).out
     assert CHINESE.search(analyzer("explain", text, "--lang", "zh").out)
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        (["RuntimeError: call aclnnCast failed, detail:EZ9999: Inner Error!", "EZ9999: 2025-11-03-08:00:00.960.959  Op Cast does not has any binary."], "AISW_CANN_Operator_Absent_Binary"),
+        (["RuntimeError: NPU function error: SetDevice, error code is 507033", "E30006: Failed to verify the OPP", "tsd client wait response fail"], "AISW_CANN_Operator_Absent_Package"),
+        (["[Exec][Op]Execute op failed. op type = Conv2D", "Call rtMalloc fail, purpose: page caching, size:3221291008"], "AISW_Framework_Custom_01"),
+        (["RuntimeError: HCCL function error: hcclCommInitRootInfoConfig(numRanks), error code is 11"], "AISW_HCCL_Return_11"),
+        (["RuntimeError: NPU function error: synchronize, error code is 507011", "rtMemcpy execution failed, reason=the current capture mode does not support this operation"], "AISW_CANN_Capture_Forbidden"),
+        (["[ERROR] Failed to run BiShengIR pipeline", "error: ub overflow, requires 3072000 bits"], "AISW_Triton_Buffer"),
+    ],
+)
+def test_the_telling_line_beats_the_ones_around_it(analyzer, tmp_path, lines, code):
+    (tmp_path / "job.log").write_text("\n".join(lines) + "\n")
+    assert analyzer("run", tmp_path, "--json").report["Knowledge_Graph"]["fault"][0]["code"] == code
 
 
 def test_an_unknown_failure_comes_with_an_entry_that_then_matches(analyzer, tmp_path):

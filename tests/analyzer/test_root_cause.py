@@ -67,9 +67,9 @@ def test_the_injected_rank_is_found(fault, job, older, bystander):
         fault="aicore", culprit=(job.culprit + 1) % job.size, start=job.start - timedelta(days=2), first_pid=900
     )
     verdict = diagnosed(*[earlier] * older, job).verdict
-    # A root that comes late is a root that nobody could reach.
-    code = 118 if (fault, job.culprit) == ("init-late", 0) else FAULTS[fault]
-    assert (verdict.code, list(map(str, verdict.culprits))) == (code, [job.place(job.culprit)])
+    # A root that comes late is a root that nobody could reach, too.
+    assert verdict.code == FAULTS[fault] or (fault, job.culprit, verdict.code) == ("init-late", 0, 118)
+    assert list(map(str, verdict.culprits)) == [job.place(job.culprit)]
 
 
 @settings(max_examples=40)

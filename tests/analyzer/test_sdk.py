@@ -37,7 +37,7 @@ def test_root_cluster_without_a_failure():
     assert (result["analyze_success"], result["fault_description"]["code"], result["root_cause_device"]) == (
         True,
         102,
-        ["ALL Device"],
+        ["Unknown Device"],
     )
 
 

@@ -27,7 +27,7 @@ faults:
   module: Runtime
   source: cann
   decode: return-codes
-  match: "error code is  | error code: | runtime result =  | ErrCode="
+  match: "error code is  | error code: | runtime result =  | ErrCode= | errorCode =  | failed : 50 | failed : 10 | failed : 20"
   example: "rtGetDeviceCount:ErrCode=507899, desc=[driver error:internal error], InnerCode=0x7020010"
   role: wrapper
   action: find-cause

@@ -31,7 +31,7 @@ faults:
   en: {what: "Work that ran on the card did not end well.", do: *kernel_en}
   zh: {what: "在卡上运行的任务未正常结束。", do: *kernel_zh}
   kinds:
-    Kernel_Exception: ["[aicore exception] | [vector core exception] | [vector core timeout]", The runtime reports a kernel's exception, 运行时报告算子异常]
+    Kernel_Exception: ["[aicore exception] | RTS_HWTS: aicore exception | [vector core exception] | [vector core timeout]", The runtime reports a kernel's exception, 运行时报告算子异常]
     AICPU_04: ["load stream and task failed", The AI CPU could not load a model, AI CPU 无法加载模型]
     AICPU_05: ["halQueueInit error, deviceId | Aicpusd attached queue[ ... failed", The AI CPU could not attach a model's queue, AI CPU 无法挂接模型队列]
     AICPU_06: ["] execute ... task failed, taskId", A model's task failed on the AI CPU, 模型任务在 AI CPU 上失败]
@@ -43,7 +43,7 @@ faults:
     Runtime_039: ["Memory async copy failed | Memory async failed ... is invalid", An asynchronous copy failed, 异步拷贝失败]
     Runtime_053: ["fftsplus task execute failed", A fused task graph failed, 融合任务图执行失败]
     Runtime_060: ["ReportErrorInfoForModelExecuteTask: ... Real fault task", A task inside a compiled graph failed, 已编译图中的任务失败]
-    Runtime_062: ["[aicpu exception]", An AI CPU kernel raised an exception, AI CPU 算子抛出异常]
+    Runtime_062: ["[aicpu exception] | exception occurred during AICPU execution", An AI CPU kernel raised an exception, AI CPU 算子抛出异常]
     Runtime_063: ["aicore timeout | AICORE Kernel task happen error", A kernel ran past its time limit, 算子超过了运行时限]
     ERRMSG_Custom_01: ["AI CPU operator execution time out", An AI CPU operator was stopped for taking too long, AI CPU 算子因耗时过长被中止]
 
@@ -80,7 +80,7 @@ faults:
 - code: AISW_Framework_Custom_01
   module: Memory
   source: cann
-  match: "NPU out of memory | EL0004 ... Failed to allocate memory | driver error:out of memory | Allocate continuous memory failed | Failed to allocate resource[DeviceMemory]"
+  match: "NPU out of memory | Call rtMalloc fail | Call aclrtMalloc failed | aclrtMallocPhysical failed | EL0004 ... Failed to allocate memory | driver error:out of memory | Allocate continuous memory failed | Failed to allocate resource[DeviceMemory]"
   example: "RuntimeError: NPU out of memory. Tried to allocate 386.00 MiB (NPU 2; 60.97 GiB total capacity; 59.57 GiB already allocated)"
   action: change-job
   causes: [AISW_CANN_Return_207001]
@@ -128,7 +128,7 @@ faults:
 - code: AISW_CANN_Card_In_Use
   module: Driver
   source: cann
-  match: "because the device is used | halGetDeviceInfo ... ret:87 | drvErr=87 | drvRetCode=87"
+  match: "because the device is used | halGetDeviceInfo ... ret:87 | drvErr=87 | device number failed, err: 87 | drvRetCode=87"
   example: "dcmi model initialized failed, because the device is used. ret is -8020"
   action: fix-environment
   causes: [AISW_CANN_Return_*, AISW_CANN_Runtime_00*]
@@ -138,7 +138,7 @@ faults:
 - code: AISW_PyTorch_Start_03
   module: HCCP
   source: cann
-  match: "the last training process is running | tsd client wait response fail"
+  match: "the last training process is running"
   example: "EJ0001: Failed to initialize the HCCP process. Reason: Maybe the last training process is running."
   action: fix-environment
   causes: [AISW_CANN_HCCL_011, AISW_CANN_TSD_05, AISW_CANN_Return_*]
@@ -168,7 +168,7 @@ faults:
     Runtime_004: ["Get chip count failed | Get chip list failed | Get device count failed | Get device list failed | New device failed | Device info is NULL", The cards could not be listed, 无法列出卡]
     Runtime_006: ["Invalid devId, current device= | new context failed | Add ctx failed | Failed to set current context", No context could be made on the card, 无法在卡上创建上下文]
     Runtime_056: ["Start aicpu executor failed", The card's AI CPU process did not start, 卡上的 AI CPU 进程未能启动]
-    TSD_05: ["TsdOpen failed", The card did not start this process's helpers, 卡未能为本进程启动辅助进程]
+    TSD_05: ["TsdOpen failed | tsd client wait response fail", The card did not start this process's helpers, 卡未能为本进程启动辅助进程]
     ACL_04: ["open device ... failed ... runtime result", The card could not be opened, 无法打开该卡]
 
 - code: AISW_CANN_

@@ -22,6 +22,8 @@ codes:
   EJ0001: [environment, the card's network process did not start, 卡上的网络进程未能启动]
   EJ0002: [environment, the card's network port is not ready, 卡的网口未就绪]
   EJ0003: [environment, a port is taken, 端口被占用]
+  EL0002: [environment, the card number does not exist here, 此处不存在该卡号]
+  EL0003: [unclear, the driver got a wrong argument, 驱动收到错误参数]
   EL0004: [job, the card's memory is full, 卡上内存已满]
   EE1001: [job, the runtime got a wrong argument, 运行时收到错误参数]
   EE1002: [waiting, a stream did not finish in time, 流未按时完成]
