@@ -22,7 +22,6 @@ from analyzer.formats import cleaned, diag_report, super_pod
 from analyzer.model import Source, Text
 from analyzer.profile.result import Profile
 from analyzer.report import markdown, page
-from analyzer.slowdown.result import Slowdown
 from analyzer.timeline.scene import Choice
 from analyzer.tree import LogFile, NodeInput
 
@@ -151,19 +150,13 @@ def _diagnose(folders: Mapping[str, Path], results: Path, options: Options, ques
     catalogue = load_catalogue((*options.settings.faults, *described.values()))
     diagnosis = diagnose(nodes, catalogue, Choice(question.job, question.since))
     if question.performance or (question.performance is None and any(Source.SERIES in n.sources for n in nodes)):
-        problems: list[str] = []
-        diagnosis = replace(diagnosis, slowdown=_analyse_samples(folders, question, problems))
+        from analyzer import sampled
+
+        slowdown, problems = sampled.judge(folders, question.since, question.until, options.jobs)
+        diagnosis = replace(diagnosis, slowdown=slowdown)
         for problem in problems:
             diagnosis = _noted(diagnosis, problem)
     return diagnosis
-
-
-def _analyse_samples(folders: Mapping[str, Path], question: Question, problems: list[str]) -> Slowdown:
-    from analyzer.formats.samples import read_series
-    from analyzer.slowdown.analysis import analyse
-
-    hosts = ((name.removeprefix("host/"), path) for name, path in folders.items() if not re.match("bmc/|lcne/", name))
-    return analyse((read_series(name, path, problems) for name, path in hosts), question.since, question.until)
 
 
 def _has_profiles(root: Path) -> bool:

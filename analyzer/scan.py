@@ -13,7 +13,7 @@ from analyzer.literals import FAST_FROM, Literals
 
 MAX_LINE = 4096
 FLOOD = 256
-_FEW, _FIRST, _SPREAD = 48, 4, 3
+_FEW, _FIRST, _SPREAD = 20, 4, 3
 _BEHIND = 2 * MAX_LINE
 _NUMPY_FROM = 32 << 20
 

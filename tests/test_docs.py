@@ -52,7 +52,11 @@ def test_the_table_of_verdicts_is_the_rules():
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("api", analyzer.__all__), ("nodes", [*inventory.Node.model_fields, *playbook.path_settings(())]), ("playbooks", playbook.Step.model_fields)],
+    [
+        ("api", analyzer.__all__),
+        ("nodes", [*inventory.Node.model_fields, *playbook.path_settings(())]),
+        ("playbooks", playbook.Step.model_fields),
+    ],
 )
 def test_every_public_name_is_in_the_manual(page, names):
     text = (ROOT / f"docs/{page}.md").read_text()

@@ -25,8 +25,7 @@ class BuiltIn(msgspec.Struct, frozen=True):
 def load_builtin() -> BuiltIn:
     inputs = [*sorted((_HERE / "data").rglob("*.yaml")), _HERE / "entries.py", _HERE / "fault.py"]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()[:24]
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    cached = Path(home, "ascend-triage", f"catalogue-{digest}.json")
+    cached = files.cache_folder() / f"catalogue-{digest}.json"
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode(cached.read_bytes(), type=BuiltIn)
     builtin = _compile(digest)

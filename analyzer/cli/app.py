@@ -79,6 +79,9 @@ def invoke(app: typer.Typer, name: str) -> None:
         )
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    finally:
+        # Spares the interpreter a last collection on its way out.
+        gc.freeze()
 
 
 def _stop(message: str, code: int) -> None:

@@ -31,6 +31,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "ascend-triage")
+
+
 def read_user_text(path: Path) -> str:
     try:
         with path.open("rb") as file:

@@ -6,6 +6,7 @@ import re
 import time
 import zipfile
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,10 @@ _LATEST = 2**33
 Columns = dict[str, Floats]
 
 
+def _finite(values: Floats) -> Floats:
+    return np.where(infinite, np.nan, values) if (infinite := np.isinf(values)).any() else values
+
+
 def _in_time_order(columns: Columns, clock: str, offset: float | None) -> Columns:
     """With an `offset`, positive times are Unix times on a clock that far ahead, and go onto this machine's wall
     clock.
@@ -36,7 +41,7 @@ def _in_time_order(columns: Columns, clock: str, offset: float | None) -> Column
         zone = time.localtime(known[-1]).tm_gmtoff if len(known) else 0
         stamps = np.where(stamps < 0, stamps, stamps + zone - offset)
     stamps = np.abs(stamps)
-    columns = {name: np.where(np.isinf(v), np.nan, v) for name, v in columns.items()} | {clock: stamps}
+    columns = {name: _finite(values) for name, values in columns.items()} | {clock: stamps}
     valid = (stamps > 86400) & (stamps < _LATEST)
     if valid.all() and (np.diff(stamps) > 0).all():
         return columns
@@ -149,9 +154,11 @@ def read_series(name: str, folder: Path, problems: list[str]) -> Series:
 def _split(path: Path, names: list[str]) -> Iterator[tuple[int, Columns]]:
     columns = read_columns(path, names, dates="time")
     keys = columns.pop(names[1])
-    order = np.argsort(keys, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
-        if len(rows) and np.isfinite(keys[rows[0]]):
-            own = _in_time_order({name: values[rows] for name, values in columns.items()}, "time", None)
+    if not (keys[1:] >= keys[:-1]).all():
+        order = np.argsort(keys, kind="stable")
+        keys, columns = keys[order], {name: values[order] for name, values in columns.items()}
+    for start, stop in pairwise([0, *(np.flatnonzero(np.diff(keys)) + 1), len(keys)]):
+        if start < stop and np.isfinite(keys[start]):
+            own = _in_time_order({name: values[start:stop] for name, values in columns.items()}, "time", None)
             if len(own["time"]):
-                yield int(keys[rows[0]]), own
+                yield int(keys[start]), own

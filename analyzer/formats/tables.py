@@ -16,6 +16,7 @@ from analyzer.slowdown.series import Floats, seconds
 
 _UNKNOWN = ["", "NA", "N/A", "-", "nan"]
 _ONE_THREAD = pyarrow.csv.ReadOptions(use_threads=False)
+_ROWS_ONLY = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 15, quoting_style="none")
 _FIELD_LIMIT = 1 << 16
 
 
@@ -33,16 +34,18 @@ def read_columns(path: Path, wanted: Iterable[str], dates: str = "") -> dict[str
         with path.open("rb") as file:
             table = pyarrow.csv.read_csv(file, _ONE_THREAD, convert_options=options)
         if table[names[0]].null_count < len(table):
-            return {name: _floats(table[name]) for name in names}
+            # Each column is let go as soon as it is copied, since a month of them is large.
+            columns, table = {name: table[name] for name in names}, None
+            return {name: _floats(columns.pop(name)) for name in names}
     except (pa.ArrowException, UnicodeError):
         pass
     return _read_leniently(files.decode(path.read_bytes()), names)
 
 
 def _floats(column: pa.ChunkedArray) -> Floats:
-    values: Floats = column.to_numpy()
     if pa.types.is_timestamp(column.type):
-        return np.where(np.isnat(values), np.nan, values.astype(np.int64))
+        column = column.cast(pa.int64()).cast(pa.float64())
+    values: Floats = column.to_numpy()
     return values
 
 
@@ -99,14 +102,17 @@ def write_rows(path: Path, names: list[str], parts: Iterable[Mapping[str, Floats
     """The column `time` is written as a date, and NaN as an empty cell."""
     with files.replacing(path) as file:
         file.write(",".join(f'"{name}"' for name in names).encode() + b"\n")
+        times, dates = np.empty(0), pa.array([], pa.string())
         for part in parts:
-            table = pa.table({name: _cells(name, part[name]) for name in names})
-            pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 15))
+            # Spelling dates is the slowest part, and a node's cards are sampled at the same times.
+            if not np.array_equal(times, part["time"]):
+                times = part["time"]
+                dates = pa.array(times.astype(np.int64), pa.timestamp("s")).cast(pa.string())
+            table = pa.table({name: dates if name == "time" else _cells(part[name]) for name in names})
+            pyarrow.csv.write_csv(table, file, _ROWS_ONLY)
 
 
-def _cells(name: str, values: Floats) -> pa.Array:
-    if name == "time":
-        return pa.array(values.astype(np.int64), pa.timestamp("s"))
+def _cells(values: Floats) -> pa.Array:
     known = ~np.isnan(values)
     plain = np.where(known, values, 0)
     if (np.abs(plain) < 2**62).all() and (plain == np.rint(plain)).all():

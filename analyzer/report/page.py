@@ -1,9 +1,12 @@
 """report.html: one file, with no script and nothing to fetch."""
 
+from contextlib import suppress
 from pathlib import Path
 
+import jinja2
+
 from analyzer.diagnosis import CardState, Diagnosis
-from analyzer.evidence.files import printable
+from analyzer.evidence.files import cache_folder, printable
 from analyzer.report import drawings, words
 from analyzer.report.outline import Outline
 from analyzer.version import VERSION
@@ -13,11 +16,22 @@ _ORDER = [CardState.CULPRIT, CardState.NOT_SEEN, CardState.VICTIM, CardState.HEA
 _NAMED_NODES = 128
 
 
-def render(diagnosis: Diagnosis, language: str) -> str:
-    import jinja2
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Compiling the template costs as much as a small diagnosis. A cache that cannot be used is done without."""
 
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(Exception):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def render(diagnosis: Diagnosis, language: str) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        bytecode_cache=_Compiled(str(cache_folder()), f"page-{VERSION}-%s"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import numpy as np
 
+from analyzer.layout import natural
 from analyzer.model import Text
 from analyzer.slowdown import rules
 from analyzer.slowdown.plots import Curve, Curves, by_minute, draw
@@ -36,7 +37,7 @@ class _Stretch:
 
 
 @dataclass
-class _Node:
+class Summary:
     """What is kept of a node once its samples are let go."""
 
     name: str
@@ -64,7 +65,7 @@ def _peak(values: Floats) -> float:
     return float(np.fmax.reduce(values, initial=np.nan))
 
 
-def _summarise(series: Series, may_plot: bool, must_plot: bool) -> _Node:
+def summarise(series: Series, must_plot: bool) -> Summary:
     loads = series.loads.values()
     fastest = _peak(np.array([_peak(load.frequency) for load in loads]))
     throttles = []
@@ -87,7 +88,7 @@ def _summarise(series: Series, may_plot: bool, must_plot: bool) -> _Node:
         card: (t.minute, np.where(t.sent >= rules.BUSY_PACKETS, t.paused / np.maximum(t.sent, 1), np.float32(0)))
         for card, t in series.traffic.items()
     }
-    node = _Node(
+    node = Summary(
         series.node,
         _union(map(minutes, [*(load.time for load in loads), *(usage.time for usage in series.processes.values())])),
         _union(minutes(load.time[rules.in_use(load)]) for load in loads),
@@ -99,7 +100,7 @@ def _summarise(series: Series, may_plot: bool, must_plot: bool) -> _Node:
         series.mean_pause,
         bool(series.loads),
     )
-    if must_plot or (may_plot and (node.throttles or node.starved)):
+    if must_plot or node.throttles or node.starved:
         node.curves.frequency = {card: by_minute(load.time, load.frequency) for card, load in series.loads.items()}
         node.curves.temperature = {card: by_minute(load.time, load.temperature) for card, load in series.loads.items()}
         node.curves.cpu = {pid: by_minute(usage.time, usage.cpu) for pid, usage in usages.items()}
@@ -107,11 +108,13 @@ def _summarise(series: Series, may_plot: bool, must_plot: bool) -> _Node:
     return node
 
 
-def analyse(cluster: Iterable[Series], since: datetime | None = None, until: datetime | None = None) -> Slowdown:
-    nodes: list[_Node] = []
-    for series in cluster:
-        plotted = sum(bool(node.curves.frequency or node.curves.cpu) for node in nodes)
-        nodes.append(_summarise(series, plotted < 2 * _PLOTTED_NODES, not nodes))
+def analyse(cluster: Iterable[Summary], since: datetime | None = None, until: datetime | None = None) -> Slowdown:
+    nodes: list[Summary] = []
+    for node in cluster:
+        if sum(bool(other.curves.frequency or other.curves.cpu) for other in nodes) > 4 * _PLOTTED_NODES:
+            node.curves = Curves(pause=node.pause)
+        nodes.append(node)
+    nodes.sort(key=lambda node: natural(node.name))
     sampled = _union([*(n.sampled for n in nodes), *(minute for n in nodes for minute, _ in n.pause.values())])
     end = seconds(until) if until else float(sampled[-1] * 60 + 59) if len(sampled) else 0.0
     start = seconds(since) if since else _latest_job(nodes, sampled, end)
@@ -140,7 +143,7 @@ def analyse(cluster: Iterable[Series], since: datetime | None = None, until: dat
     )
 
 
-def _latest_job(nodes: list[_Node], sampled: Minutes, end: float) -> float:
+def _latest_job(nodes: list[Summary], sampled: Minutes, end: float) -> float:
     """It began with its processes, or when the cards went back to work after half an hour's rest."""
     starts = [float(sampled[0] * 60)] if len(sampled) else [0.0]
     working = _union(node.working[node.working * 60 <= end] for node in nodes)
@@ -154,7 +157,7 @@ def _latest_job(nodes: list[_Node], sampled: Minutes, end: float) -> float:
     return max(starts)
 
 
-def _starvations(nodes: list[_Node]) -> Iterator[_Stretch]:
+def _starvations(nodes: list[Summary]) -> Iterator[_Stretch]:
     """When every card rests, or every process of several nodes does, the job has paused: a checkpoint, or its end."""
     working, at_pace = _union(node.working for node in nodes), _union(node.at_pace for node in nodes)
     several = sum(bool(node.lives) for node in nodes) > 1
@@ -177,7 +180,7 @@ def _starvations(nodes: list[_Node]) -> Iterator[_Stretch]:
             yield _Stretch(kind, node.name, start, end, -share, _text(_SHARE, share), pids=pids)
 
 
-def _congestion(nodes: list[_Node], start: float, end: float) -> Iterator[_Stretch]:
+def _congestion(nodes: list[Summary], start: float, end: float) -> Iterator[_Stretch]:
     grid = _union(minute for node in nodes for minute, _ in node.pause.values())
     worst = np.zeros(len(grid), np.float32)
     for minute, pause in (curve for node in nodes for curve in node.pause.values()):

@@ -58,7 +58,7 @@ def seconds(time: datetime) -> float:
 
 
 def minutes(time: Floats) -> Minutes:
-    return (time // 60).astype(np.int64)
+    return time.astype(np.int64) // 60
 
 
 def distinct(ordered: Minutes) -> Minutes:

@@ -38,7 +38,7 @@ def own_patterns() -> list[Pattern]:
     return [
         *(p for word in _FACTS for p in patterns_for(_FACT, word, whole=True)),
         *(p for word in ("attr init success", "HcclCommResume") for p in patterns_for(_START, word, whole=True)),
-        *(p for word in _WAITS for p in patterns_for(_WAIT, word, eager=False)),
+        *(p for word in _WAITS for p in patterns_for(_WAIT, word, eager=False, whole=word == "connected rankinfo")),
         *patterns_for(_WAIT, "crimer rank"),
         *patterns_for(_WAITING, "ReportTimeoutProc"),
         *patterns_for(_ERROR, "[ERROR]"),

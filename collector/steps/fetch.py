@@ -52,7 +52,8 @@ class _Fetch:
         return not old or remote.whole
 
     async def run(self) -> None:
-        before, seen = dict(self.visit.stored), {}
+        before = dict(self.visit.stored)
+        seen: dict[int, Remote] = {}
         for _ in range(_LISTINGS):
             self.moved_meanwhile, self.failures = False, {}
             listed, problems = await list_files(self.visit, self.steps)

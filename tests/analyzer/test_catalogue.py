@@ -84,12 +84,43 @@ def test_explain(analyzer, text, said):
 @pytest.mark.parametrize(
     ("lines", "code"),
     [
-        (["RuntimeError: call aclnnCast failed, detail:EZ9999: Inner Error!", "EZ9999: 2025-11-03-08:00:00.960.959  Op Cast does not has any binary."], "AISW_CANN_Operator_Absent_Binary"),
-        (["RuntimeError: NPU function error: SetDevice, error code is 507033", "E30006: Failed to verify the OPP", "tsd client wait response fail"], "AISW_CANN_Operator_Absent_Package"),
-        (["[Exec][Op]Execute op failed. op type = Conv2D", "Call rtMalloc fail, purpose: page caching, size:3221291008"], "AISW_Framework_Custom_01"),
-        (["RuntimeError: HCCL function error: hcclCommInitRootInfoConfig(numRanks), error code is 11"], "AISW_HCCL_Return_11"),
-        (["RuntimeError: NPU function error: synchronize, error code is 507011", "rtMemcpy execution failed, reason=the current capture mode does not support this operation"], "AISW_CANN_Capture_Forbidden"),
-        (["[ERROR] Failed to run BiShengIR pipeline", "error: ub overflow, requires 3072000 bits"], "AISW_Triton_Buffer"),
+        (
+            [
+                "RuntimeError: call aclnnCast failed, detail:EZ9999: Inner Error!",
+                "EZ9999: 2025-11-03-08:00:00.960.959  Op Cast does not has any binary.",
+            ],
+            "AISW_CANN_Operator_Absent_Binary",
+        ),
+        (
+            [
+                "RuntimeError: NPU function error: SetDevice, error code is 507033",
+                "E30006: Failed to verify the OPP",
+                "tsd client wait response fail",
+            ],
+            "AISW_CANN_Operator_Absent_Package",
+        ),
+        (
+            [
+                "[Exec][Op]Execute op failed. op type = Conv2D",
+                "Call rtMalloc fail, purpose: page caching, size:3221291008",
+            ],
+            "AISW_Framework_Custom_01",
+        ),
+        (
+            ["RuntimeError: HCCL function error: hcclCommInitRootInfoConfig(numRanks), error code is 11"],
+            "AISW_HCCL_Return_11",
+        ),
+        (
+            [
+                "RuntimeError: NPU function error: synchronize, error code is 507011",
+                "rtMemcpy execution failed, reason=the current capture mode does not support this operation",
+            ],
+            "AISW_CANN_Capture_Forbidden",
+        ),
+        (
+            ["[ERROR] Failed to run BiShengIR pipeline", "error: ub overflow, requires 3072000 bits"],
+            "AISW_Triton_Buffer",
+        ),
     ],
 )
 def test_the_telling_line_beats_the_ones_around_it(analyzer, tmp_path, lines, code):

@@ -2,7 +2,6 @@ import csv
 import json
 import subprocess
 
-from tests.simcluster.__main__ import play_slow
 from tests.waiting import until
 
 
@@ -71,5 +70,10 @@ def test_mindie_pods_are_saved_from_the_master(cluster):
 
 
 def test_throttling_is_named_through_the_real_stage(cluster):
-    play_slow(cluster, "throttled", 1, 0, interval=0.5, samples=10)
-    assert cluster.collect("-s", "after").stdout.startswith("SLOW  worker-1 device-0")
+    cluster.nodes[0].cards[1].frequency = 1200
+    cluster.hold_cards()
+    sampler = cluster.spawn(*cluster.command("-s", "during", "--interval", 1), env=cluster.environment())
+    until(lambda: len(rows(cluster, "npu_smi_1_details.csv")) > 8)
+    sampler.terminate()
+    assert sampler.wait() == 0
+    assert cluster.collect("-s", "after").stdout.startswith("SLOW  worker-0 device-1")

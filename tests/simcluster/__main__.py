@@ -15,26 +15,26 @@ from tests.simcluster.job import FAULTS
 SLOWDOWNS = ("throttled", "cpu-hog", "congested", "slow")
 
 
-def play_slow(cluster, fault, node, card, interval=1, samples=20):
+def play_slow(cluster, fault, node, card):
     """Sample a job that runs well and then, half-way through, is slowed; `slow` is all three ways at once."""
     cluster.hold_cards(busy=True)
     chosen = cluster.nodes[node].cards[card]
     chosen.paused = 0.05 if fault in ("congested", "slow") else chosen.paused
     cluster.nodes[node].refresh()
-    sampler = cluster.spawn(*cluster.command("-s", "during", "--interval", interval), env=cluster.environment())
+    sampler = cluster.spawn(*cluster.command("-s", "during", "--interval", 1), env=cluster.environment())
     series = cluster.output / cluster.nodes[node].name / f"environment_check/npu_smi_{card}_details.csv"
 
     def wait_for(rows):
         while sampler.poll() is None and not (series.exists() and series.read_text().count("\n") > rows):
             time.sleep(0.2)
 
-    wait_for(samples * 0.4)
+    wait_for(8)
     if fault in ("throttled", "slow"):
         chosen.frequency, chosen.temperature = 1200, 106
         cluster.nodes[node].refresh(counters=False)
     if fault in ("cpu-hog", "slow"):
         cluster.hog(node, card)
-    wait_for(samples)
+    wait_for(20)
     sampler.terminate()
     return sampler.wait()
 
