@@ -109,7 +109,10 @@ class Node(Login):
     @classmethod
     def _is_a_folder_name(cls, name: str) -> str:
         if re.search(r"^\.|/", name) or not name.isprintable() or len(name.encode()) > 200 or name == manifest.RESULTS:
-            raise ValueError("it names a folder, so it cannot start with '.', hold '/' or be very long. Choose another")
+            raise ValueError(
+                "it names a folder, so it cannot start with '.', hold '/' or a control "
+                "character, or be very long. Choose another"
+            )
         return name
 
     @field_validator("container")

@@ -69,7 +69,9 @@ class Step(_Strict):
 
 class Playbook(_Strict):
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
-    stage: Stage | None = Field(None, description="Use the file only in this stage.")
+    stage: Annotated[Stage | None, BeforeValidator(lambda value: str(value).strip().lower())] = Field(
+        None, description="Use the file only in this stage."
+    )
     include: list[Literal["checks"]] = []
     steps: list[Step] = []
 

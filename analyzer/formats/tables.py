@@ -17,6 +17,7 @@ from analyzer.slowdown.series import Floats, seconds
 _UNKNOWN = ["", "NA", "N/A", "-", "nan"]
 _ONE_THREAD = pyarrow.csv.ReadOptions(use_threads=False)
 _ROWS_ONLY = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 15, quoting_style="none")
+_PLAIN_HEADER = re.compile(rb'(?:\xef\xbb\xbf)?[a-z0-9_,"]+\r?$')
 _FIELD_LIMIT = 1 << 16
 
 
@@ -32,8 +33,10 @@ def read_columns(path: Path, wanted: Iterable[str], dates: str = "") -> dict[str
             column_types=types, include_columns=names, include_missing_columns=True, null_values=_UNKNOWN
         )
         with path.open("rb") as file:
+            plain = _PLAIN_HEADER.match(file.readline(_FIELD_LIMIT))
+            file.seek(0)
             table = pyarrow.csv.read_csv(file, _ONE_THREAD, convert_options=options)
-        if table[names[0]].null_count < len(table):
+        if plain and table[names[0]].null_count < len(table):
             # Each column is let go as soon as it is copied, since a month of them is large.
             columns, table = {name: table[name] for name in names}, None
             return {name: _floats(columns.pop(name)) for name in names}
@@ -55,12 +58,14 @@ def _read_leniently(text: str, names: list[str]) -> dict[str, Floats]:
     if not header:
         raise ValueError(f"no header with a {names[0]} column")
     delimiter = max(",;\t", key=header[0].count)
+    point = "," if delimiter != "," and re.search(r"\d,(?:\d{1,2}|\d{4,})\b", text) else "."
     try:
-        rows = csv.reader(io.StringIO(text[header.start() :].replace("\0", ""), newline=None), delimiter=delimiter)
+        lines = io.StringIO(text[header.start() :].replace("\0", ""), newline=None)
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         columns = [name.strip().lower() for name in next(rows)]
         places = [columns.index(name) if name in columns else None for name in names]
         cells = (row[at] if at is not None else "" for row in rows if len(row) >= len(columns) for at in places)
-        table = np.fromiter(map(_number, cells), np.float64).reshape(-1, len(names))
+        table = np.fromiter((_number(cell, point) for cell in cells), np.float64).reshape(-1, len(names))
     except csv.Error as error:
         raise ValueError(str(error)) from None
     if len(table) and np.isnan(table[:, 0]).all():
@@ -68,12 +73,13 @@ def _read_leniently(text: str, names: list[str]) -> dict[str, Floats]:
     return {name: table[:, index] for index, name in enumerate(names)}
 
 
-def _number(cell: str) -> float:
-    plain = re.sub(r"[\s'%]", "", cell)
-    if re.fullmatch(r"\d{1,3}(,\d{3}){2,}|\d{1,3}(,\d{3})+\.\d+", plain):
-        plain = plain.replace(",", "")
-    elif re.fullmatch(r"\d{1,3}(\.\d{3}){2,}|\d{1,3}(\.\d{3})+,\d+", plain):
-        plain = plain.replace(".", "")
+def _number(cell: str, point: str) -> float:
+    """`point` is the file's decimal mark; the other mark parts thousands."""
+    plain, other = re.sub(r"[\s'%]", "", cell), "," if point == "." else "."
+    if re.fullmatch(rf"[1-9]\d{{0,2}}([{other}]\d{{3}})+([{point}]\d+)?", plain):
+        plain = plain.replace(other, "")
+    elif re.fullmatch(r"\d{1,3}([.,]\d{3}){2,}", plain):
+        plain = re.sub("[.,]", "", plain)
     try:
         return float(plain.replace(",", "."))
     except ValueError:

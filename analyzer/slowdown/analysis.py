@@ -54,7 +54,7 @@ class Summary:
 
 
 def _text(template: Text, *values: float) -> Text:
-    return Text(template.en.format(*values), template.zh.format(*values))
+    return Text(*(text.format(*values).replace("nan", "?") for text in (template.en, template.zh)))
 
 
 def _union(parts: Iterable[Minutes]) -> Minutes:

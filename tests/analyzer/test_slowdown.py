@@ -50,6 +50,25 @@ def test_processes_short_of_cpu(judge, count, pids):
     assert f"n1 pid {pids}" in judge(well, sick)
 
 
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace(",", ", "),
+        lambda text: text.replace("freq", "Freq"),
+        lambda text: text.replace("1200", '"1,200"').replace("1800", '"1,800"'),
+        lambda text: text.replace(",", ";").replace(".", ",").replace("1200", "1.200").replace("1800", "1.800"),
+        lambda text: "Samples of card 0\r\n\r\n" + text.replace("\n", "\r\n") + "17621",
+    ],
+)
+def test_samples_that_went_through_a_spreadsheet(analyzer, tmp_path, resave):
+    samples = Samples.healthy(200, 1)
+    samples.frequency[0, BAD] = 1200
+    samples.write(tmp_path / "n0")
+    path = next(tmp_path.rglob("npu_smi_0*"))
+    path.write_text(resave(path.read_text()))
+    assert "down to 1200 MHz" in analyzer("run", tmp_path).out
+
+
 def test_congestion(judge, tmp_path):
     well, sick = two()
     sick.paused[1, BAD] *= 500
