@@ -108,7 +108,8 @@ def write_rows(path: Path, names: list[str], parts: Iterable[Mapping[str, Floats
     """The column `time` is written as a date, and NaN as an empty cell."""
     with files.replacing(path) as file:
         file.write(",".join(f'"{name}"' for name in names).encode() + b"\n")
-        times, dates = np.empty(0), pa.array([], pa.string())
+        times: Floats = np.empty(0)
+        dates = pa.array([], pa.string())
         for part in parts:
             # Spelling dates is the slowest part, and a node's cards are sampled at the same times.
             if not np.array_equal(times, part["time"]):

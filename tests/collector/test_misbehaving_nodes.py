@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import random
 import resource
@@ -98,6 +99,22 @@ def test_a_disk_that_fills_is_named_and_the_next_run_completes(cluster):
     assert result.returncode == 3 and "worker-0" in result.stderr and "Traceback" not in result.stderr
     assert collected(cluster, 1) == b"small"
     assert collect(cluster).returncode == 0 and collected(cluster) == NOISE
+
+
+@pytest.mark.parametrize("stage", [("before",), ("during", "--duration", 1)])
+def test_more_nodes_than_open_files(cluster, stage):
+    cluster.nodes[0].cards.clear()
+    cluster.nodes[0].refresh()
+    command = cluster.command("-s", *stage, "--no-diagnose")
+    entry = json.loads((path := cluster.inventory()).read_text())[0]
+    cluster.servers[0].most_sessions = 100
+    path.write_text(json.dumps([entry | {"name": f"n{number}"} for number in range(90)]))
+    result = subprocess.run(
+        command, env=cluster.environment(), capture_output=True, text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (88, 88)),
+    )  # fmt: skip
+    assert result.returncode == 0, result.stderr
+    assert len(list(cluster.output.glob("n*/manifest.json"))) == 90
 
 
 def test_a_killed_collector_is_simply_run_again(cluster):

@@ -56,7 +56,7 @@ faults:
     Runtime_020: ["event wait task timeout | event wait timeout occurred | wait task timeout ... type=5", A stream timed out waiting for another stream, 一条流等待另一条流超时]
     Runtime_021: ["Notify wait execute failed | wait task timeout ... type=7", A stream timed out waiting for a peer's signal, 一条流等待对端信号超时]
     Runtime_022: ["Device synchronize failed | Synchronize defaultStream fail | sync stream timeout", Waiting for the card to finish failed, 等待卡完成任务未成功]
-    Runtime_059: ["retCode=0x105 ... [task timeout] | sqSwStatus=0x105", A waiting task timed out, 等待类任务超时]
+    Runtime_059: ["retCode=0x105 ... [task timeout] | sqSwStatus=0x105 | reason=[task timeout]", A waiting task timed out, 等待类任务超时]
     Runtime_061: ["rtModelExecuteSync ... stream sync timeout", A graph did not finish in time, 图未按时执行完]
     Runtime_064: ["stream sync timeout", A stream did not finish in time, 流未按时执行完]
     Watchdog_Timeout: ["Watchdog caught collective operation timeout | Process group work ... dispatch timeout", PyTorch's watchdog gave up on a collective, PyTorch 看门狗放弃了一次集合通信]

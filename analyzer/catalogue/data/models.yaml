@@ -98,3 +98,22 @@ faults:
   action: fix-environment
   en: {what: "MindSpore could not open the card.", do: ["Read the Ascend Error Message under it; check with `npu-smi info` that the card is free, and that CANN's set_env.sh was sourced."]}
   zh: {what: "MindSpore 无法打开该卡。", do: ["阅读其下的 Ascend Error Message；用 `npu-smi info` 确认卡空闲，并确认已执行 CANN 的 set_env.sh。"]}
+
+- code: AISW_MindSpore_Data_Late
+  module: MindSpore
+  source: console
+  match: "GetNext error may be caused by slow data processing"
+  any_level: true
+  role: failure
+  action: change-job
+  en: {what: "The card waited too long for its next batch.", do: ["Time the data set alone with create_dict_iterator(), and try dataset_sink_mode=False."]}
+  zh: {what: "卡等待下一批数据的时间过长。", do: ["用 create_dict_iterator() 单独测量数据集的耗时，并尝试 dataset_sink_mode=False。"]}
+
+- code: AISW_MindSpore_Worker_Ended
+  module: MindSpore
+  source: console
+  match: "Worker process ... exit with exception"
+  role: wrapper
+  action: find-cause
+  en: {what: "msrun reports that a worker died.", do: ["Read the end of that worker's own log, worker_N.log in msrun's --log_dir."]}
+  zh: {what: "msrun 报告有 worker 退出。", do: ["查看该 worker 自己的日志末尾：msrun --log_dir 下的 worker_N.log。"]}

@@ -86,7 +86,7 @@ faults:
   action: fix-environment
   kinds:
     Function: ["Failed to find function Hccl | Failed to find function acl | Failed to find function rt", "The framework needs a function that this CANN lacks", "框架需要的函数在该 CANN 中不存在"]
-    Chip: ["Unsupported soc version | Unsupported soc_version | soc version ... is invalid | does not match the installation version's device type", "The software was not built for this chip", "软件不是为该芯片构建的"]
+    Chip: ["Unsupported soc version | Unsupported SOC version | Unsupported soc_version | soc version ... is invalid | does not match the installation version's device type", "The software was not built for this chip", "软件不是为该芯片构建的"]
     Driver: ["driver version ... not match | driver and firmware packages do not match", "The driver does not go with the other packages", "驱动与其他软件包不配套"]
   en: {what: "The installed versions do not belong together.", do: ["Compare `npu-smi info`, `cat $ASCEND_HOME_PATH/*/ascend_toolkit_install.info` and `pip list` with the framework's table of versions, and install one row of it."]}
   zh: {what: "已安装的各版本不配套。", do: ["将 `npu-smi info`、`cat $ASCEND_HOME_PATH/*/ascend_toolkit_install.info` 和 `pip list` 与框架的版本配套表对比，并按其中一行安装。"]}
@@ -104,7 +104,7 @@ faults:
 - code: AISW_HCCL_Return
   module: HCCL
   source: console
-  match: "HCCL function error ... error code is | HcclCommInitRootInfo fail, error:"
+  match: "HCCL function error ... error code is | function error: Hccl ... error code is | HcclCommInitRootInfo fail, error:"
   example: "RuntimeError: HCCL function error: hcclCommInitRootInfoConfig(numRanks, &rootInfo, rank, config, &(comm->hcclComm_)), error code is 5"
   decode: hccl-codes
   role: failure
