@@ -161,7 +161,8 @@ def list_logs(node: NodeInput, custom: tuple[CustomLog, ...], scratch: Path) -> 
                     listing.unread.append(f"{name}: {problem}")
                 add(flag, target, f"{name}/", depth + 1)
                 continue
-            own = [log for log in custom if any(fnmatch(name, head + log.glob) for head in ("", "*/"))]
+            spellings = (name, re.sub(r"(\.\d+)?(\.(gz|xz|bz2))?$", "", name))
+            own = [log for log in custom if any(fnmatch(s, head + log.glob) for s in spellings for head in ("", "*/"))]
             size, modified = status.st_size, status.st_mtime
             for log in own:
                 listing.logs += [LogFile(name, s, path, size, modified, None, log.time_format) for s in log.sources]

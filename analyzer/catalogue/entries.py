@@ -39,6 +39,7 @@ class Entry(Strict):
     role: Role = Role.CAUSE
     action: Action
     category: str = ""
+    severity: str = ""
     causes: list[str] = Field([], description="The codes that follow from this one; `*` ends a prefix.")
     decode: str = Field("", description="The family whose decoder reads the line.")
     en: Advice
@@ -95,6 +96,7 @@ def _faults(entry: Entry, component: str) -> Iterator[Fault]:
             component,
             entry.module,
             entry.category or ("Hardware" if entry.action in HARDWARE_ACTIONS else usual),
+            entry.severity,
             sources=tuple(sorted({source for name in names for source in SOURCE_GROUPS.get(name, {name})})),
             match=choices,
             any_level=entry.any_level,

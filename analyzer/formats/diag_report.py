@@ -37,6 +37,8 @@ class EventRecord(Struct):
     path: str
     line_number: int
     count: int
+    event_code: str
+    event_id: str
 
 
 class Chain(Struct):
@@ -135,18 +137,17 @@ class Report(Struct, omit_defaults=True):
     triage: Triage | None = field(default=None, name="Triage")
 
 
-def _event(evidence: Evidence) -> EventRecord:
+def _event(evidence: Evidence, code: str = "", number: int = 1) -> EventRecord:
     line, card = evidence.line, "Unknown" if evidence.place.card is None else str(evidence.place.card)
     time, kind = vocabulary.event_time(line.time), vocabulary.name_of(evidence.source)
-    return EventRecord(
-        line.text, time, line.file.rpartition("/")[2], card, kind, line.file, line.number, evidence.count
-    )
+    name = line.file.rpartition("/")[2]
+    return EventRecord(line.text, time, name, card, kind, line.file, line.number, evidence.count, code, f"key{number}")
 
 
 def _fault(finding: Finding, language: str) -> FaultRecord:
     events = defaultdict(list)
-    for evidence in finding.evidence:
-        events[str(evidence.place)].append(_event(evidence))
+    for number, evidence in enumerate(finding.evidence, 1):
+        events[str(evidence.place)].append(_event(evidence, finding.fault.code, number))
     described = vocabulary.attributes(finding.fault)
     return FaultRecord(
         code=finding.fault.code,

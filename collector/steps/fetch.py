@@ -53,17 +53,17 @@ class _Fetch:
 
     async def run(self) -> None:
         before = dict(self.visit.stored)
-        seen: dict[int, Remote] = {}
+        seen: dict[tuple[str, int], Remote] = {}
         for _ in range(_LISTINGS):
             self.moved_meanwhile, self.failures = False, {}
             listed, problems = await list_files(self.visit, self.steps)
             wanted = self._with_startup_files([remote for remote in listed if self.is_wanted(remote)], listed)
             await self._fetch(wanted)
-            seen |= {remote.inode: remote for remote in wanted}
+            seen |= {(remote.step, remote.inode): remote for remote in wanted}
             if not self.moved_meanwhile or self.visit.session.broken:
                 break
-        left = {remote.inode for remote in listed}
-        self.vanished = [r for inode, r in seen.items() if inode not in left and r.local not in self.fetched]
+        left = {(remote.step, remote.inode) for remote in listed}
+        self.vanished = [r for key, r in seen.items() if key not in left and r.local not in self.fetched]
         earlier.set_aside(self.visit, self.steps, self.keeper, before, listed, problems, self.fetched)
         for step in self.steps:
             self._record(step, [remote for remote in wanted if remote.step == step.name], problems.get(step.name))

@@ -143,7 +143,7 @@ def test_an_unknown_failure_comes_with_an_entry_that_then_matches(analyzer, tmp_
 def test_a_custom_entity_on_a_custom_log_joins_the_chain(analyzer, tmp_path):
     logs = Job(fault="stuck", culprit=1).write(tmp_path / "logs")
     (tmp_path / "own").mkdir()
-    (tmp_path / "own/storage.log").write_text("2025-11-03 08:15:00 lease lost on volume 7\n")
+    (tmp_path / "own/storage.log.1").write_text("2025-11-03 08:15:00 lease lost on volume 7\n")
     entity = {
         f"attribute.{key}": "存储"
         for key in ("class", "component", "module", "cause_zh", "description_zh", "suggestion_zh")

@@ -70,7 +70,8 @@ class Cluster:
         return self.servers[-1]
 
     def spawn(self, *command, **options):
-        self._processes.append(subprocess.Popen(command, **options))
+        """In a group of its own, since the kernel hangs up on an orphaned group that holds a stopped process."""
+        self._processes.append(subprocess.Popen(command, process_group=0, **options))
         return self._processes[-1]
 
     def play(self, fault=None, node=0, card=0):

@@ -14,6 +14,7 @@ faults:
   zh: {what: "MindIE 上报了错误码。", do: ["查看其前的报错：`grep -rm5 ERROR ~/mindie/log/debug`；MINDIE_LOG_LEVEL=debug 可输出更多。"]}
 
 - code: AISW_MindIE_LLM_TEXTGENERATOR_
+  severity: error
   module: MindIE
   source: mindie
   action: check-network
@@ -23,7 +24,7 @@ faults:
     "19": ["MIE05E01001B | Link from ... to ... failed", Two instances' cards could not link, 两个实例的卡未能建链]
     "23": ["MIE05E01001A | pull kv from ... failed", A card could not pull the KV cache, 卡未能拉取 KV 缓存]
 
-- code: AISW_EPLB-FM
+- code: EPLB-FM
   module: MindIE
   source: mindie
   role: failure
@@ -31,6 +32,8 @@ faults:
   en: {what: "Balancing experts over the cards failed.", do: ["Check that all ranks have the same expert map and balancing settings, or turn dynamic balancing off."]}
   zh: {what: "专家负载均衡失败。", do: ["确认各 rank 的专家映射和均衡设置一致，或关闭动态均衡。"]}
   kinds:
+    "004": ["AuthenticationError: digest", The balancer's process was refused by its peer, 均衡器进程未通过对端认证]
+    "011": ["Unknown instruction ignored", The balancer got an instruction that it does not know, 均衡器收到未知指令]
     "005": ["EPLB profile task enqueue failed", The load could not be measured, 无法统计负载]
     "006": ["EPLB scheduler failed", The balancer could not use a load report, 均衡器无法处理负载上报]
     "007": ["Expert initial placement failed", The experts could not be placed at the start, 专家初始布局未成功]

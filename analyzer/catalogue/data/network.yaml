@@ -24,6 +24,7 @@ faults:
   zh: {what: "该卡的链路短暂断开数秒。RDMA 通常可以扛过去。", do: *link_zh}
 
 - code: "0x81078603"
+  severity: none
   example: "event_id=0x81078603"
   composed: true
   module: Link
@@ -103,6 +104,7 @@ faults:
   zh: {what: "该交换机下的各卡经由它互通。", do: &switch_zh ["在交换机上执行 `display alarm active` 和 `display interface brief`。", "告警清除前不要使用该服务器；先重插端口线缆，再重启或更换单板。"]}
 
 - code: Net_Param_Dev_
+  severity: major
   module: Switch
   source: bus
   action: check-network
@@ -118,6 +120,7 @@ faults:
     5808_Chip_08: ["hwForwardEngineModelFail_active", A module of the forwarding engine stopped, 转发引擎的一个模块停止工作]
 
 - code: Net_Param_Dev_Switch_
+  severity: minor
   module: Switch
   source: switch
   role: background

@@ -12,6 +12,7 @@ faults:
   zh: {what: "该事件由卡自身的健康监控上报。", do: ["查看事件是否仍在：`npu-smi info -t health -i NPU_ID -c CHIP_ID`。"]}
 
 - code: "0x40F84E00"
+  severity: reset
   module: Driver
   source: [host, npu]
   match: "drv_soft_fault ... Heartbeat lost"
