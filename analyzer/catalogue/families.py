@@ -154,7 +154,8 @@ class MindieCodes(Family):
                 yield Sighting(self.entry.code, self.prefix + (member or "ERRCODE_Common"))
 
     def describe_member(self, code: str, member: str) -> Fault | None:
-        return self.fault(code, *self.members[member]) if member in self.members else None
+        """The letter after the component is the severity, and only E is read."""
+        return self.fault(code, *self.members[member], severity="error") if member in self.members else None
 
 
 class MediaErrors(Family):

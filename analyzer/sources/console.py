@@ -47,6 +47,8 @@ _EXITS = [
         r"exitcode +: (?P<status>-?\d{1,3}) \(pid: (?P<pid>\d{1,10})\)",
     )
 ]
+_HELPER = re.compile(r"/repository_manager/|/te_fusion/")
+_PIPE_ERRORS = ("EOFError", "BrokenPipeError", "ConnectionResetError", "ConnectionRefusedError", "FileNotFoundError")
 _SUMMARY_RANK = re.compile(r"rank +: (\d{1,7}) \(local_rank: (\d{1,3})\)")
 _VERSIONS = {
     "cann": re.compile(r"CANN_VERSION ?[:=] ?([\w.]+)"),
@@ -99,6 +101,13 @@ class _Raised:
     name: str
     message: str
     text: str
+    harmless: bool
+
+
+def _is_harmless(hit: Hit, name: str, frames: list[str]) -> bool:
+    """Python goes on after an exception that it calls ignored, and CANN's helpers raise one whenever their job ends."""
+    orphaned = name in _PIPE_ERRORS and any(_HELPER.search(frame) for frame in frames)
+    return orphaned or "Exception ignored " in "".join(hit.before(1))
 
 
 def _read_traceback(hit: Hit) -> _Raised | None:
@@ -111,7 +120,7 @@ def _read_traceback(hit: Hit) -> _Raised | None:
         elif found and frames and (":" in text or text[:1].isupper() or "." in text) and not found[1].isupper():
             more = [line for _, line in lines[index + 1 : index + 4] if text.rstrip().endswith(":") or line[:1] == " "]
             shown = ["Traceback (most recent call last):", *frames[-6:], text, *more]
-            return _Raised(hit.number + offset, found[1], text, "\n".join(shown))
+            return _Raised(hit.number + offset, found[1], text, "\n".join(shown), _is_harmless(hit, found[1], frames))
     return None
 
 
@@ -144,6 +153,8 @@ class _Console:
         if _TRACEBACK in hit.tags and not quiet:
             self._note_traceback(hit)
         raised = self.raised.pop(hit.number, None)
+        if raised and raised.harmless:
+            return
         sightings = self.catalogue.sightings(hit.tags, hit.text, quiet and not raised)
         for sighting in sightings:
             text = raised.text if raised else _with_continuation(hit)
@@ -160,7 +171,8 @@ class _Console:
             if len(self.raised) > 1000:
                 self.raised.clear()
             self.raised[raised.number] = raised
-            if not self.catalogue.sightings(self.scanner.tags(raised.message.encode()), raised.message):
+            known = self.catalogue.sightings(self.scanner.tags(raised.message.encode()), raised.message)
+            if not (known or raised.harmless):
                 self.add(TRACEBACK + raised.name, hit, raised.text, distinct=re.sub(r"\d+", "", raised.message[:80]))
 
     def _note_exit(self, hit: Hit) -> None:

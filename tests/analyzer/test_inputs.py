@@ -67,6 +67,32 @@ def test_a_cluster_in_an_archive(analyzer, tmp_path, kind):
     assert analyzer("run", archive, "-o", tmp_path).out.startswith("FAILED  worker-1 device-2")
 
 
+@pytest.mark.parametrize(
+    ("before", "frame", "exception", "code"),
+    [
+        (
+            "Exception ignored in: <function __del__ at 0xff>",
+            "torch/utils/data/dataloader.py",
+            "AssertionError: can only test a child process",
+            0,
+        ),
+        ("Process ForkServerProcess-2:", "tbe/common/repository_manager/route.py", "EOFError", 0),
+        (
+            "Process ForkServerProcess-2:",
+            "tbe/common/repository_manager/route.py",
+            "ConnectionResetError: [Errno 104] Connection reset by peer",
+            0,
+        ),
+        ("loading", "job/data.py", "EOFError", 4),
+    ],
+)
+def test_tracebacks_that_healthy_jobs_end_with(analyzer, tmp_path, before, frame, exception, code):
+    (tmp_path / "rank-0.log").write_text(
+        f'{before}\nTraceback (most recent call last):\n  File "/{frame}", line 1, in f\n{exception}\n'
+    )
+    assert analyzer("run", tmp_path, "--fail-on-fault").code == code
+
+
 def test_a_damaged_file_is_listed_and_costs_no_other(analyzer, tmp_path):
     logs = Job(fault="aicore", culprit=6).write(tmp_path)
     (logs / "worker-0/messages.1.gz").write_bytes(gzip.compress(b"line\n" * 9999)[:40])

@@ -2,6 +2,7 @@ version: 1
 component: Inference
 faults:
 - code: AISW_MindIE_ERRCODE_Common
+  severity: error
   module: MindIE
   source: mindie
   decode: mindie-codes
