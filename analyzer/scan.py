@@ -15,7 +15,9 @@ MAX_LINE = 4096
 FLOOD = 256
 _FEW, _FIRST, _SPREAD = 20, 4, 3
 _BEHIND = 2 * MAX_LINE
-_NUMPY_FROM = 32 << 20
+_NUMPY_FROM = 16 << 20
+# What is compared at once stays in the processor's cache.
+_CACHED = 128 << 10
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ class Scanner:
         self._eager = self._all if len(eager) == len(self._anchors) else Literals(eager, fast_from)
         self._ahead = ahead
         self._counted = 0
+        # Once glibc has freed something this large it reuses its heap for our blocks, and maps no fresh pages for each.
+        bytes(16 * decode.BLOCK)
 
     def tags(self, line: bytes) -> tuple[str, ...]:
         candidates = (p for index in sorted(self._all.present(line)) for p in self._patterns[self._anchors[index]])
@@ -131,7 +135,8 @@ class Scanner:
             return window.count(b"\n", start, stop)
         import numpy
 
-        return int(numpy.count_nonzero(numpy.frombuffer(window, numpy.uint8, stop - start, start) == 10))
+        data = numpy.frombuffer(window, numpy.uint8, stop - start, start)
+        return sum(int(numpy.count_nonzero(data[at : at + _CACHED] == 10)) for at in range(0, len(data), _CACHED))
 
 
 def _sample(

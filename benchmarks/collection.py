@@ -72,6 +72,8 @@ def before(folder: Path, scale: float) -> Iterator[Row]:
 
         one, every = (expect(timed("-s", "before", "--only", only), "GO") for only in ("worker-0", "*"))
         logins = timed("--check").cpu
+        # Lets the relays close their last connections.
+        cluster.call(asyncio.sleep(20 * ROUND_TRIP))
         measured = (
             f"{every.seconds:.1f} s, of which the collector's CPU {every.cpu:.1f} s; one node {one.seconds:.2f} s"
         )
