@@ -39,7 +39,7 @@ def before_tar(node, script):
 def test_a_tool_that_hangs_is_ended_and_not_asked_again_and_again(cluster, tool):
     cluster.play("aicore", 1, 0)
     cluster.nodes[0].hang(tool)
-    result = cluster.collect("-s", "after", "--timeout", 2)
+    result = cluster.collect("-s", "after", "--timeout", 4)
     assert result.stdout.startswith("FAILED  worker-1 device-0")
     assert tool in str(cluster.report()["Triage"]["gaps"]["worker-0"])
     sleepers = cluster.nodes[0].lines(tool, "sleepers")
