@@ -83,7 +83,7 @@ def _clean_node(task: Task, options: Options, workers: Workers | None = None) ->
         if options.performance and (samples := [log for log in listing.logs if log.source == Source.SERIES]):
             from analyzer.formats.samples import clean_samples
 
-            offset = record.clock.offset if record and record.clock and abs(record.clock.offset) > 2 else 0.0
+            offset = record.clock.drift if record and record.clock else 0.0
             facts = replace(facts, unread=(*clean_samples(samples, folder, offset), *facts.unread))
     finally:
         shutil.rmtree(folder / _SCRATCH, ignore_errors=True)

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
-from tests.simcluster.job import FAILS_AT, Job, plog_line
+from tests.simcluster.job import Job
+from tests.simcluster.lines import FAILS_AT, plog_line
 from tests.simcluster.profiles import trace_events
 
 Flood = Literal["none", "one card", "every card"]

@@ -45,6 +45,10 @@ class Facts:
         home = "/root" if node.user in (None, "root") else f"/home/{node.user}"
         return cls(tools, [Chip(0, 0, 0)], variables=defaultdict(list, HOME=[home]), home=home, machine="aarch64")
 
+    def program(self, tool: str) -> str:
+        """How to call a tool in a shell command."""
+        return shlex.quote(self.tools.get(tool, tool))
+
     def card_of(self, process: CardProcess) -> int:
         same = (chip.id for chip in self.chips if chip.npu == process.npu and chip.chip in (None, process.chip))
         return next(same, process.npu)

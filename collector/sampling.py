@@ -57,7 +57,6 @@ class _Sampler:
 
     async def sample(self, due: float) -> None:
         """`due` is the sample's time on our own wall clock."""
-        clock = None
         try:
             if self.refusal:
                 raise Refused(self.refusal)
@@ -74,7 +73,7 @@ class _Sampler:
                         if time.time() - due < self.schedule.interval / 2 and self.schedule.duration != 0
                         else time.time()
                     )
-                    moment = round(due + (clock.offset if clock and abs(clock.offset) > 2 else 0))
+                    moment = round(due + (clock.drift if clock else 0))
                     await sample.take(visit, list(filter(visit.applies, steps)), moment, self.schedule.keep)
                 finally:
                     if not self.stays:

@@ -28,6 +28,11 @@ class Clock(Struct, frozen=True):
     error: float
     zone: int
 
+    @property
+    def drift(self) -> float:
+        """The offset that sampling adds and cleaning takes off again; a small one may be the measuring's own."""
+        return self.offset if abs(self.offset) > 2 else 0.0
+
 
 class StepRecord(Struct, frozen=True):
     name: str

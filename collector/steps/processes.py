@@ -70,13 +70,13 @@ def parse(text: str) -> Reading:
 
 
 def counter_commands(visit: Visit) -> list[Command]:
-    tool = shlex.quote(visit.facts.tools.get("hccn_tool", "hccn_tool"))
+    tool = visit.facts.program("hccn_tool")
     chips = visit.facts.chips if "hccn_tool" in visit.facts.tools else []
     return [Command(f"{tool} -i {chip.id} -stat -g", Place.ROOT, tool="hccn_tool", card=chip.id) for chip in chips]
 
 
 def table_command(visit: Visit) -> Command:
-    return Command(f"{shlex.quote(visit.facts.tools.get('npu-smi', 'npu-smi'))} info", Place.ROOT, tool="npu-smi")
+    return Command(f"{visit.facts.program('npu-smi')} info", Place.ROOT, tool="npu-smi")
 
 
 async def record_holders(visit: Visit, step: Step) -> None:

@@ -1,7 +1,6 @@
 """One sample of a node, appended to the vendor's three kinds of file."""
 
 import asyncio
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +32,7 @@ def commands_for(visit: Visit, step: Step) -> list[Command]:
     if step.sample == "counters":
         return processes.counter_commands(visit)
     if step.sample == "load":
-        tool = shlex.quote(visit.facts.tools.get("npu-smi", "npu-smi"))
+        tool = visit.facts.program("npu-smi")
         boards = dict.fromkeys(chip.npu for chip in visit.facts.chips if chip.npu >= 0)
         return [Command(f"{tool} info -t common -i {npu}", Place.ROOT, tool="npu-smi", card=npu) for npu in boards]
     return [processes.table_command(visit)] if step.sample == "processes" else []

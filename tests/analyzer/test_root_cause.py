@@ -10,7 +10,8 @@ from analyzer.catalogue.lookup import load_catalogue
 from analyzer.diagnose import diagnose
 from analyzer.settings import Settings
 from analyzer.timeline.scene import Choice
-from tests.simcluster.job import FAULTS, Job, plog_line
+from tests.simcluster.job import FAULTS, Job
+from tests.simcluster.lines import plog_line
 
 SURE = ("confirmed", "likely")
 

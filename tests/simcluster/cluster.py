@@ -10,7 +10,8 @@ import threading
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from tests.simcluster.job import FAILS_AT, Job
+from tests.simcluster.job import Job
+from tests.simcluster.lines import FAILS_AT
 from tests.simcluster.node import SimNode
 from tests.simcluster.server import PASSWORD, Server
 
