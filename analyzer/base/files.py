@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -43,6 +43,15 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def write(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+
+
+def keep_in_cache(name: str, content: bytes) -> None:
+    """A cache that cannot be written is done without."""
+    with suppress(OSError):
+        # A name of its own, since many processes may start at once.
+        own = cache_folder() / f"{name}.{os.getpid()}"
+        write(own, content)
+        own.replace(cache_folder() / name)
 
 
 def write_json(path: Path, document: object) -> None:

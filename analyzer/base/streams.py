@@ -8,7 +8,7 @@ import json
 import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO
 
 from analyzer.base.text import encoding_of
@@ -36,15 +36,11 @@ def chunks(raw: IO[bytes], size: int = BLOCK) -> Iterator[bytes]:
     pieces = _unpacked(raw, head, size)
     first = next(pieces, b"")
     pieces = _chain(first, pieces)
-    if encoding_of(first[:_SAMPLE]) == "utf_16":
-        pieces = (text.encode(errors="replace") for text in codecs.iterdecode(pieces, "utf-16", "replace"))
-    elif _DOCKER.match(first):
-        pieces = _docker_text(_whole_lines(pieces))
-    elif _CRI.match(first):
-        pieces = (_CRI_PARTS.sub(lambda parts: _CRI_JOINT.sub(b"", parts[0]), lines) for lines in _whole_lines(pieces))
+    if unwrap := _wrapping_of(first):
+        pieces = unwrap(pieces)
     held = b""
     for piece in pieces:
-        if held or b"\x1b" in piece:
+        if held or has_colour(piece):
             piece = _ESCAPES.sub(b"", held + piece)
             cut = piece.rfind(b"\x1b", max(len(piece) - 36, 0))
             piece, held = (piece[:cut], piece[cut:]) if cut >= 0 else (piece, b"")
@@ -57,17 +53,44 @@ def _chain(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
     yield from rest
 
 
-def _unpacked(raw: IO[bytes], head: bytes, size: int) -> Iterator[bytes]:
-    stream: io.BufferedIOBase
+def is_plain(head: bytes) -> bool:
+    """Whether the pieces of a file that starts so are its blocks as they lie on the disk, but for their colours."""
+    return not (_packing_of(head) or _wrapping_of(head))
+
+
+def has_colour(data: bytes) -> bool:
+    return b"\x1b" in data
+
+
+def _packing_of(head: bytes) -> Callable[[IO[bytes]], io.BufferedIOBase] | None:
     if head.startswith(b"\x1f\x8b"):
-        stream = gzip.GzipFile(fileobj=raw)
-    elif head.startswith(b"\xfd7zXZ"):
-        stream = lzma.LZMAFile(raw)  # noqa: SIM115
-    elif re.match(rb"BZh\d1A", head):
-        stream = bz2.BZ2File(raw)
-    else:
+        return lambda raw: gzip.GzipFile(fileobj=raw)
+    if head.startswith(b"\xfd7zXZ"):
+        return lzma.LZMAFile
+    return bz2.BZ2File if re.match(rb"BZh\d1A", head) else None
+
+
+def _wrapping_of(head: bytes) -> Callable[[Iterator[bytes]], Iterator[bytes]] | None:
+    if encoding_of(head[:_SAMPLE]) == "utf_16":
+        return _out_of_utf16
+    if _DOCKER.match(head):
+        return _docker_text
+    return _cri_text if _CRI.match(head) else None
+
+
+def _out_of_utf16(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    return (text.encode(errors="replace") for text in codecs.iterdecode(pieces, "utf-16", "replace"))
+
+
+def _cri_text(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    return (_CRI_PARTS.sub(lambda parts: _CRI_JOINT.sub(b"", parts[0]), lines) for lines in _whole_lines(pieces))
+
+
+def _unpacked(raw: IO[bytes], head: bytes, size: int) -> Iterator[bytes]:
+    if not (unpack := _packing_of(head)):
         yield from iter(lambda: raw.read(size), b"")
         return
+    stream = unpack(raw)
     total = 0
     for piece in iter(lambda: stream.read1(size), b""):
         total += len(piece)
@@ -89,7 +112,7 @@ def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
 def _docker_text(pieces: Iterator[bytes]) -> Iterator[bytes]:
     """Each line gets its time before it, as `docker logs --timestamps` prints it."""
     at_start = True
-    for piece in pieces:
+    for piece in _whole_lines(pieces):
         texts = []
         for line in piece.splitlines(keepends=True):
             try:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from analyzer.base.dask import DaskCluster
+from analyzer.base import forks
 from analyzer.errors import TriageError
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
+
+    from analyzer.base.dask import DaskCluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -44,7 +46,7 @@ class Workers:
     """`map` gives each item with its result, or with the reason why it has none, as they finish."""
 
     def __init__(self, count: int = 1, scheduler: str | None = None) -> None:
-        self._dask = DaskCluster(scheduler) if scheduler else None
+        self._dask = _connect(scheduler) if scheduler else None
         self.count = self._dask.threads if self._dask else count
 
     @classmethod
@@ -78,8 +80,14 @@ class Workers:
                 yield from ((item, Lost(DIED)) for item in alone.values())
 
 
+def _connect(scheduler: str) -> "DaskCluster":
+    from analyzer.base.dask import DaskCluster
+
+    return DaskCluster(scheduler)
+
+
 def _on_dask(
-    dask: DaskCluster, function: Callable[[Item], Result], items: Sequence[Item]
+    dask: "DaskCluster", function: Callable[[Item], Result], items: Sequence[Item]
 ) -> Iterator[tuple[Item, Result | Lost]]:
     """Dask gives up on all that a dying worker held, so each item that was lost gets a turn alone."""
     guarded, lost = partial(_guarded, function), []
@@ -103,8 +111,7 @@ def process_pool(count: int, may_fork: bool = True) -> "ProcessPoolExecutor":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # Forking starts at once, but is only safe while there is one thread.
-    context = multiprocessing.get_context("fork" if may_fork and threading.active_count() == 1 else "spawn")
+    context = multiprocessing.get_context("fork" if may_fork and forks.can_fork() else "spawn")
     return ProcessPoolExecutor(count, context, _follow_the_parent)
 
 
@@ -119,7 +126,7 @@ def _follow_the_parent() -> None:
 
     # Ctrl-C reaches the workers too, and should end them without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=wait_and_end, daemon=True).start()
+    threading.Thread(target=wait_and_end, name=forks.IDLE_THREAD, daemon=True).start()
 
 
 def _until_broken(

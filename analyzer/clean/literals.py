@@ -1,12 +1,16 @@
 """Find many literals in one pass, outside the interpreter."""
 
+import hashlib
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from types import ModuleType
 from typing import Any
 
 import ahocorasick_rs
+
+from analyzer.base import files
 
 # Below this, compiling for hyperscan costs more than it saves.
 FAST_FROM = 64 << 10
@@ -26,12 +30,19 @@ def _hyperscan() -> ModuleType | None:
 def _compile(literals: Sequence[bytes], once: bool) -> Any:
     if not (hyperscan := _hyperscan()):
         return None
+    flags = hyperscan.HS_FLAG_SINGLEMATCH if once else 0
+    name = f"scanner-{hashlib.sha256(repr((flags, literals)).encode()).hexdigest()[:24]}"
+    # hyperscan refuses a database that is damaged, or that was made by another version or for another processor.
+    with suppress(OSError, hyperscan.error):
+        database = hyperscan.loadb((files.cache_folder() / name).read_bytes(), hyperscan.HS_MODE_BLOCK)
+        database.scratch = hyperscan.Scratch(database)
+        return database
     try:
         database = hyperscan.Database()
-        flags = hyperscan.HS_FLAG_SINGLEMATCH if once else 0
         database.compile(list(literals), ids=list(range(len(literals))), flags=flags, literal=True)
     except hyperscan.error:
         return None
+    files.keep_in_cache(name, hyperscan.dumpb(database))
     return database
 
 
@@ -41,6 +52,7 @@ class Literals:
     def __init__(self, literals: Sequence[bytes], fast_from: float = FAST_FROM) -> None:
         self.literals = literals
         self.fast_from = fast_from
+        self._longest = max(map(len, literals), default=0)
         # A compiled database has one scratch space, and Dask's workers have several threads.
         self._scanning = threading.Lock()
 
@@ -58,13 +70,22 @@ class Literals:
     def _first(self) -> Any:
         return _compile(self.literals, once=True)
 
-    def ends(self, data: bytes, most: int) -> list[int] | None:
-        """Where the literals end in `data`, or None if there are more than `most`."""
-        return self._ends(data, most, len(data) >= self.fast_from)
+    def prepare(self) -> None:
+        _ = self._every or self._portable
 
-    def are_absent(self, *pieces: bytes) -> bool:
-        is_large = sum(map(len, pieces)) >= self.fast_from
-        return all(self._ends(piece, 0, is_large) == [] for piece in pieces)
+    def ends(self, data: bytes, following: bytes, most: int) -> list[int] | None:
+        """Where the literals end in `data + following`, or None if there are more than `most`.
+
+        Most blocks hold nothing, and joining their pieces would be a tenth of all the work.
+        """
+        is_large = len(data) + len(following) >= self.fast_from
+        early = self._ends(data + following[: self._longest], most, is_large)
+        if early is None or len(following) <= self._longest:
+            return early
+        if (late := self._ends(following, most, is_large)) is None:
+            return None
+        found = early + [len(data) + end for end in late if end > self._longest]
+        return found if len(found) <= most else None
 
     def _ends(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
         if not self.literals:

@@ -19,6 +19,7 @@ from analyzer.clean.readers.plog import PlogReader
 from analyzer.clean.readers.positions import read_positions
 from analyzer.clean.readers.reading import Findings, Reader
 from analyzer.clean.readers.stacks import read_stacks
+from analyzer.clean.scouting import NO_SCOUTS, Scouts
 from analyzer.evidence.census import sampled_cards
 from analyzer.evidence.holders import Holders
 from analyzer.evidence.manifest import Manifest
@@ -41,10 +42,10 @@ def matcher_for(settings: Settings) -> Matcher:
     return Matcher(load_catalogue(settings))
 
 
-def read_log(file: LogFile, matcher: Matcher, seen: set[object] | None = None) -> Findings:
+def read_log(file: LogFile, matcher: Matcher, seen: set[object] | None = None, scouts: Scouts = NO_SCOUTS) -> Findings:
     """A file that is read whole waits for `merge`."""
     reader = READERS.get(matcher.sources[file.source].layout)
-    return reader(file, matcher).among(set() if seen is None else seen).read_all() if reader else Findings(file)
+    return reader(file, matcher).among(set() if seen is None else seen).read_all(scouts) if reader else Findings(file)
 
 
 def read_batch(batch: Iterable[LogFile], settings: Settings) -> list[Findings]:

@@ -18,10 +18,8 @@ MAX_LINE = 4096
 FLOOD = 256
 _FEW, _FIRST, _SPREAD = 20, 4, 3
 MOST_AHEAD = 1 << 16
-_BEHIND = 2 * MAX_LINE
+BEHIND = 2 * MAX_LINE
 _LONG_LINE = 1000
-# It has room for all that is held back.
-_LARGE_PIECE = 2 * MOST_AHEAD
 
 
 Ignore = Callable[[bytes], bool]
@@ -39,7 +37,7 @@ class Hit(NamedTuple):
     end: int
 
     def before(self, count: int) -> list[str]:
-        reach = min(count * _LONG_LINE, _BEHIND)
+        reach = min(count * _LONG_LINE, BEHIND)
         return _texts(self.window[max(self.start - reach, 0) : self.start].splitlines()[-count:])
 
     def after(self, count: int) -> list[str]:
@@ -115,12 +113,24 @@ class Scanner:
                 position = min(position, line[0])
         return sorted(lines)
 
-    def finds_nothing(self, *pieces: bytes) -> bool:
-        return self._eager.are_absent(*pieces)
+    def ends(self, data: bytes, following: bytes = b"") -> list[int] | None:
+        """Where anchors end in the two, as if they were joined. A flood gives None."""
+        return self._eager.ends(data, following, FLOOD)
+
+    def prepare(self) -> None:
+        """Get ready for large blocks, so that the copies of this process need not each do so."""
+        self._eager.prepare()
+
+    def finds_nothing(self, data: bytes) -> bool:
+        return self._eager.ends(data, b"", 0) == []
 
     def hits(self, window: bytes, begin: int, stop: int, number: int, ignore: Ignore) -> list[Hit]:
         """Lines that `ignore` accepts are dropped, and cannot crowd others out of a flood."""
-        ends = self._eager.ends(window, FLOOD)
+        return self.hits_at(self.ends(window), window, begin, stop, number, ignore)
+
+    def hits_at(
+        self, ends: list[int] | None, window: bytes, begin: int, stop: int, number: int, ignore: Ignore
+    ) -> list[Hit]:
         unseen: dict[int, dict[str, int]] = defaultdict(dict)
         if ends is None:
             lines = self._thin(window, begin, stop, ignore, unseen)
@@ -198,62 +208,3 @@ def _line_at(window: bytes, position: int) -> tuple[int, int]:
     start = window.rfind(b"\r", start, position) + 1 or start
     carriage = window.find(b"\r", position, end)
     return start, end if carriage < 0 else carriage
-
-
-class Feed:
-    """One file's way through a scanner. It takes pieces of any size, and holds back what the last lines need to see."""
-
-    def __init__(self, scanner: Scanner, ignore: Ignore = lambda _: False) -> None:
-        self._scanner, self._ignore = scanner, ignore
-        self._held: list[bytes] = []
-        self._size = self._begin = 0
-        self._number = 1
-
-    def add(self, piece: bytes, only_with_hits: bool = False) -> ScannedBlock | None:
-        """`only_with_hits` lets it pass over a block that has none."""
-        if not piece:
-            return None
-        is_full = self._size - self._begin > 4 * self._scanner.ahead + _BEHIND
-        block = self._release() if is_full and not (only_with_hits and self._pass_over()) else None
-        self._held.append(piece)
-        self._size += len(piece)
-        return block
-
-    def close(self) -> ScannedBlock:
-        return self._block(b"".join(self._held), self._size)
-
-    def _block(self, window: bytes, stop: int) -> ScannedBlock:
-        hits = self._scanner.hits(window, self._begin, stop, self._number, self._ignore)
-        return ScannedBlock(window, self._begin, stop, self._number, hits)
-
-    def _pass_over(self) -> bool:
-        """Most blocks hold nothing, and joining their pieces would be a tenth of all the work."""
-        *earlier, piece = self._held
-        if len(piece) < _LARGE_PIECE:
-            return False
-        rest = b"".join(earlier)
-        if not self._scanner.finds_nothing(rest + piece[:MAX_LINE], piece):
-            return False
-        stop = self._stop_in(piece)
-        self._number += search.count_lines(rest, self._begin, len(rest)) + search.count_lines(piece, 0, stop)
-        self._hold_back(piece, stop)
-        return True
-
-    def _stop_in(self, data: bytes) -> int:
-        limit = len(data) - self._scanner.ahead
-        return data.rfind(b"\n", limit - MAX_LINE, limit) + 1 or limit
-
-    def _hold_back(self, data: bytes, stop: int) -> None:
-        self._held, self._begin = [data[stop - _BEHIND :]], _BEHIND
-        self._size = len(self._held[0])
-
-    def _release(self) -> ScannedBlock:
-        window = b"".join(self._held)
-        stop = self._stop_in(window)
-        block = self._block(window, stop)
-        counted, number = self._begin, self._number
-        if block.hits:
-            counted, number = max(block.hits[-1].start, counted), block.hits[-1].number
-        self._number = number + search.count_lines(window, counted, stop)
-        self._hold_back(window, stop)
-        return block._replace(next_number=self._number)

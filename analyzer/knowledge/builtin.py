@@ -1,7 +1,6 @@
 """Load the built-in knowledge. Parsing its YAML costs more than a small diagnosis, so the result is cached."""
 
 import hashlib
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -30,9 +29,5 @@ def load_builtin() -> Knowledge:
     from analyzer.knowledge.compiling import compile_builtin
 
     builtin = compile_builtin()
-    with suppress(OSError):
-        # A name of its own, since many processes may start at once.
-        own = cached.with_suffix(f".{os.getpid()}")
-        files.write(own, msgspec.json.encode(builtin))
-        own.replace(cached)
+    files.keep_in_cache(cached.name, msgspec.json.encode(builtin))
     return builtin

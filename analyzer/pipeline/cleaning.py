@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from analyzer.clean.node import merge
 from analyzer.clean.readers.reading import Findings
 from analyzer.clean.resuming.bookmarks import Bookmarks
 from analyzer.clean.resuming.reading_on import read_on
+from analyzer.clean.scouting import Scouts
 from analyzer.evidence import manifest
 from analyzer.find.logs import Listing, LogFile, NodeInput, list_logs, walk
 from analyzer.knowledge.builtin import builtin_digest
@@ -66,8 +67,9 @@ def clean_nodes(nodes: Sequence[tuple[NodeInput, Path]], options: Options) -> li
         few = workers.count > 1 and len(tasks) < 4 * workers.count
         large = [t for t in tasks if few and t.size * workers.count > total / 2 and len(tasks) % workers.count]
         whole = sorted((task for task in tasks if task not in large), key=lambda task: -task.size)
-        outcomes = list(workers.map(partial(_clean_node, options=options), whole))
-        outcomes += Workers().map(partial(_clean_node, options=options, workers=workers), large)
+        clean = partial(_clean_node, options=options, scouts=Scouts.for_work(total, workers.count))
+        outcomes = list(workers.map(clean, whole))
+        outcomes += Workers().map(partial(clean, workers=workers), large)
     for task, outcome in outcomes:
         if outcome:
             cleaned.clear(task.folder)
@@ -92,7 +94,7 @@ def _is_fresh(folder: Path, fingerprint: str) -> bool:
     return of_logs == fingerprint and cleaned.is_whole(folder, of_facts)
 
 
-def _clean_node(task: Task, options: Options, workers: Workers | None = None) -> None:
+def _clean_node(task: Task, options: Options, scouts: Scouts, workers: Workers | None = None) -> None:
     node, folder, settings = task.node, task.folder, options.settings
     catalogue = load_catalogue(settings)
     roots = [root for _, root in node.paths if root.is_dir()]
@@ -101,7 +103,9 @@ def _clean_node(task: Task, options: Options, workers: Workers | None = None) ->
     try:
         listing = list_logs(node, catalogue.sources, settings.logs, folder / _SCRATCH)
         bookmarks = Bookmarks.open(folder, listing.logs, record, settings)
-        findings, complete = _read(listing, settings, bookmarks, workers)
+        findings, complete = _read(
+            listing, partial(read_on, settings=settings, bookmarks=bookmarks, scouts=scouts), workers
+        )
         facts = merge(node.name, findings, settings, listing.unread, record)
         if record is None and any(map(manifest.is_damaged, roots)):
             facts = replace(facts, gaps=(*facts.gaps, _DAMAGED_MANIFEST))
@@ -118,9 +122,8 @@ def _clean_node(task: Task, options: Options, workers: Workers | None = None) ->
 
 
 def _read(
-    listing: Listing, settings: Settings, bookmarks: Bookmarks, workers: Workers | None
+    listing: Listing, read: Callable[[list[LogFile]], list[Findings]], workers: Workers | None
 ) -> tuple[list[Findings], bool]:
-    read = partial(read_on, settings=settings, bookmarks=bookmarks)
     if workers is None:
         return read(listing.logs), True
     batches: list[list[LogFile]] = [[] for _ in range(_BATCHES_A_WORKER * workers.count)]

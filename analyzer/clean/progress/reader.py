@@ -11,7 +11,15 @@ from analyzer.base.text import encoding_of
 from analyzer.base.times import Stamp
 from analyzer.clean.progress.formats import SKIP, LineFormat, LineFormats, StepLine, engine_stream
 from analyzer.clean.progress.keeping import Sibling
-from analyzer.clean.progress.sampling import WHOLE_BLOCKS, Effort, LinePicker, Span, spans_after, spans_before
+from analyzer.clean.progress.sampling import (
+    WHOLE_BLOCKS,
+    Effort,
+    LinePicker,
+    Span,
+    has_risen,
+    spans_after,
+    spans_before,
+)
 from analyzer.clean.progress.tracks import StepsEnd, TrackLog
 from analyzer.clean.scanner import ScannedBlock
 from analyzer.knowledge.signals import Mark, read_mark
@@ -81,6 +89,29 @@ class StepReader:
             elif "skipped" not in (steps[item.start].values if item.start in steps else ()):
                 self.log.skip(1, Point(number, steps[item.start].step if item.start in steps else None))
         self._note_any_bar(block, bars)
+
+    def take_by_end(self, end: bytes, next_number: int) -> bool:
+        """Deep in a long console, a block whose last step is like those before it gives that step alone.
+
+        Say whether it did. Only a framework's line with its own time shows that nothing has changed.
+        """
+        if self._blocks < WHOLE_BLOCKS:
+            return False
+        present = [form for form in self._formats.present(end[-_END:]) if form.is_series and not _is_a_scripts(form)]
+        if [form.spelling.kind for form in present] != [TrackKind.TRAIN]:
+            return False
+        form = present[0]
+        span = next(spans_before(end, form.anchor, 0, len(end)))
+        line = self._read(end, form, [], span) if span[0] > 0 and span[1] < len(end) else None
+        track = line and self.log.open.get(line.stream)
+        if not (line and track and line.seconds and line.step) or track.is_restarted_by(line):
+            return False
+        if has_risen(track.points, line):
+            return False
+        self._blocks += 1
+        self._efforts[form.anchor].begin_a_block()
+        self.log.add(line, next_number - count_lines(end, line.start, len(end)))
+        return True
 
     def _present(self, block: ScannedBlock) -> list[LineFormat]:
         """Deep in a long console, a block in which nothing else happened and that ends in steps is known by its end."""

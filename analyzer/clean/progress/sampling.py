@@ -15,9 +15,10 @@ from analyzer.base import search
 from analyzer.clean.progress.formats import OWN_TIMES, LineFormat, StepLine
 from analyzer.clean.scanner import ScannedBlock
 from analyzer.knowledge.fields import field_pattern
+from analyzer.model.track import Point
 
 Span = tuple[int, int]
-Measure = Callable[[StepLine], float | None]
+Measure = Callable[[StepLine | Point], float | None]
 # verl prints a hundred figures on a line.
 _LONGEST_LINE = 1 << 14
 _ALL_UP_TO, _ALL_IF_CHANGED, _ALL_LATER = 320, 2000, 16
@@ -48,6 +49,18 @@ class Effort:
 
     blocks: int = 0
     credit: dict[str, float] = field(default_factory=lambda: dict.fromkeys((*_MEASURES, _SPIKE), _MOST_CREDIT))
+
+    def begin_a_block(self) -> None:
+        self.blocks += 1
+        self.credit = {name: min(left + _CREDIT_A_BLOCK, _MOST_CREDIT) for name, left in self.credit.items()}
+
+
+def has_risen(points: list[Point], line: StepLine) -> bool:
+    """Against the last few points, since any one may be a checkpoint's step."""
+    return any(
+        (measure(line) or 0) > _typical([measure(point) for point in points[-3:]]) * ratio + margin
+        for measure, ratio, margin in _MEASURES.values()
+    )
 
 
 def line_around(window: bytes, position: int) -> Span:
@@ -87,8 +100,7 @@ class LinePicker:
 
     def choose(self, effort: Effort, wanted: list[int]) -> list[StepLine]:
         """`wanted` are positions whose lines are read whatever else is."""
-        effort.blocks += 1
-        effort.credit = {name: min(left + _CREDIT_A_BLOCK, _MOST_CREDIT) for name, left in effort.credit.items()}
+        effort.begin_a_block()
         count = self._count(effort)
         is_few = count <= (_ALL_UP_TO if self._is_last else max(_ALL_UP_TO // effort.blocks, _ALL_LATER))
         if is_few or (self._sample(effort) and count <= _ALL_IF_CHANGED // effort.blocks):

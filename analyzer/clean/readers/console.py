@@ -38,8 +38,6 @@ _SIGNS = {Topic.LAUNCH: SignKind.LAUNCH, Topic.STOP: SignKind.STOP}
 
 
 class ConsoleReader(Reader):
-    reads_only_hits = False
-
     def __init__(self, file: LogFile, matcher: Matcher) -> None:
         super().__init__(file, matcher)
         self._events = EventLog()
@@ -60,6 +58,9 @@ class ConsoleReader(Reader):
     def among(self, seen: set[object]) -> Reader:
         self._steps.siblings = Sibling(seen, self.file.modified)
         return self
+
+    def pass_over(self, end: bytes, next_number: int) -> bool:
+        return not self._signs.is_watching and self._steps.take_by_end(end, next_number)
 
     def take_block(self, block: ScannedBlock) -> None:
         if block.number == 1:

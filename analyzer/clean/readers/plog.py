@@ -73,7 +73,9 @@ class PlogReader(Reader):
         self._kept: dict[int, _Kept] = {} if self._pid is None else {self._pid: _Kept()}
         # The entry log is part of the run log, and the debug log is by far the larger.
         self._calls = None if "debug/" in file.name else CallCounter(file.name)
-        self.reads_only_hits = self._calls is None
+
+    def pass_over(self, _end: bytes, _next_number: int) -> bool:
+        return self._calls is None
 
     def take_block(self, block: ScannedBlock) -> None:
         super().take_block(block)

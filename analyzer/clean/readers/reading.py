@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,8 +14,10 @@ from analyzer.base import streams
 from analyzer.base.prefixes import split_prefixes
 from analyzer.base.text import decode
 from analyzer.base.times import Stamp, read_stamp, stamp_in_path
+from analyzer.clean.feed import Feed
 from analyzer.clean.matcher import Matcher
-from analyzer.clean.scanner import Feed, Hit, ScannedBlock
+from analyzer.clean.scanner import Hit, ScannedBlock
+from analyzer.clean.scouting import NO_SCOUTS, Piece, Scouts, scouted
 from analyzer.find.logs import LogFile
 from analyzer.knowledge import limits
 from analyzer.knowledge.signals import Mark
@@ -60,8 +62,6 @@ class Findings:
 class Reader:
     """Reads one file from pieces of any size. It can be asked for its findings at any moment, and then fed again."""
 
-    reads_only_hits = True
-
     def __init__(self, file: LogFile, matcher: Matcher) -> None:
         self.file, self.matcher = file, matcher
         self.kind = matcher.sources[file.source]
@@ -87,11 +87,24 @@ class Reader:
         for hit in block.hits:
             self.take(hit)
 
-    def feed(self, piece: bytes) -> None:
+    def pass_over(self, _end: bytes, _next_number: int) -> bool:
+        """Say whether a block without a hit need not be taken, given its last lines and the next one's number."""
+        return True
+
+    def feed(self, piece: bytes, is_quiet: bool = False) -> None:
+        """A piece `is_quiet` if a scout has found nothing in it, nor in the one before."""
+        if not piece:
+            return
         self.head += piece[: _END - len(self.head)]
         self.tail = piece if len(piece) > _TAIL else self.tail[-_TAIL:] + piece
-        if block := self._feed.add(piece, self.reads_only_hits):
+        if block := self._feed.add(piece, self.pass_over, is_quiet):
             self.take_block(block)
+
+    def _skim(self, end: bytes, lines_before: int) -> bool:
+        """Try to pass over a quiet piece by its `end` alone. If that will not do, the piece is to be fed."""
+        if block := self._feed.release(self.pass_over):
+            self.take_block(block)
+        return self._feed.skim(end, lines_before, self.pass_over)
 
     def findings(self) -> Findings:
         """As if the file ended here."""
@@ -101,12 +114,18 @@ class Reader:
         self.take_block(self._feed.close())
         return self.finish()
 
-    def read_all(self) -> Findings:
+    def scouted(self, raw: IO[bytes], pieces: Iterator[bytes], scouts: Scouts) -> Iterator[Piece]:
+        """What it is to be fed of the `pieces` that are left in its file."""
+        if not scouts.go_into(self.file.size):
+            return map(Piece, pieces)
+        return scouted(raw, pieces, self.matcher.scanner(self.file.source), self._skim, scouts.count)
+
+    def read_all(self, scouts: Scouts = NO_SCOUTS) -> Findings:
         problem = None
         try:
             with self.file.open() as raw:
-                for piece in streams.chunks(raw):
-                    self.feed(piece)
+                for piece in self.scouted(raw, streams.chunks(raw), scouts):
+                    self.feed(*piece)
         except streams.DAMAGE as error:
             problem = f"read only in part ({getattr(error, 'strerror', None) or error})"
         findings = self.close()

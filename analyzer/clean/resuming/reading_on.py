@@ -15,6 +15,7 @@ from analyzer.clean.node import READERS, matcher_for, read_log
 from analyzer.clean.readers.reading import Findings, Reader
 from analyzer.clean.resuming import snapshots
 from analyzer.clean.resuming.bookmarks import Bookmark, Bookmarks
+from analyzer.clean.scouting import NO_SCOUTS, Piece, Scouts
 from analyzer.find.logs import LogFile
 from analyzer.model.settings import Settings
 
@@ -24,12 +25,18 @@ _EXCERPTS = 3
 _STANDS_ALONE = 2 * BLOCK
 
 
-def read_on(batch: Iterable[LogFile], settings: Settings, bookmarks: Bookmarks) -> list[Findings]:
+def read_on(
+    batch: Iterable[LogFile], settings: Settings, bookmarks: Bookmarks, scouts: Scouts = NO_SCOUTS
+) -> list[Findings]:
     matcher, seen = matcher_for(settings), set[object]()
-    return [_read_marked(file, matcher, seen, bookmarks) or read_log(file, matcher, seen) for file in batch]
+    return [
+        _read_marked(file, matcher, seen, bookmarks, scouts) or read_log(file, matcher, seen, scouts) for file in batch
+    ]
 
 
-def _read_marked(file: LogFile, matcher: Matcher, seen: set[object], bookmarks: Bookmarks) -> Findings | None:
+def _read_marked(
+    file: LogFile, matcher: Matcher, seen: set[object], bookmarks: Bookmarks, scouts: Scouts
+) -> Findings | None:
     """None for a file that can have no bookmark, or that is damaged."""
     kind, copy = READERS.get(matcher.sources[file.source].layout), bookmarks.copy_of(file)
     if not (kind and copy):
@@ -44,9 +51,9 @@ def _read_marked(file: LogFile, matcher: Matcher, seen: set[object], bookmarks: 
     reading = None
     with suppress(Exception):
         if earlier and earlier.state:
-            reading = _Reading(kind(file, matcher).among(seen), copy, earlier)
+            reading = _Reading(kind(file, matcher).among(seen), copy, scouts, earlier)
     try:
-        reading = reading or _Reading(kind(file, matcher).among(seen), copy)
+        reading = reading or _Reading(kind(file, matcher).among(seen), copy, scouts)
     except streams.DAMAGE:
         return None
     if bookmarks.copy_of(file):
@@ -57,7 +64,7 @@ def _read_marked(file: LogFile, matcher: Matcher, seen: set[object], bookmarks: 
 class _Reading:
     """One pass to the file's end, which gives its `findings` and its next `bookmark`."""
 
-    def __init__(self, reader: Reader, copy: str, earlier: Bookmark | None = None) -> None:
+    def __init__(self, reader: Reader, copy: str, scouts: Scouts, earlier: Bookmark | None = None) -> None:
         self._reader, self._fed = reader, 0
         self._excerpts = [b""] * _EXCERPTS
         self.bookmark = Bookmark(copy, None, earlier.offset, earlier.state) if earlier else Bookmark(copy)
@@ -67,8 +74,8 @@ class _Reading:
             if earlier:
                 self._skip(raw, pieces, earlier)
             else:
-                self._feed(self._excerpts[0])
-            self._read_rest(raw, pieces, earlier.offset if earlier else BLOCK)
+                self._feed(Piece(self._excerpts[0]))
+            self._read_rest(raw, reader.scouted(raw, pieces, scouts), earlier.offset if earlier else BLOCK)
         self.findings = reader.close()
         if self._fed > _STANDS_ALONE or not reader.matcher.sources.is_console(reader.file.source):
             with suppress(snapshots.Unstorable):
@@ -83,12 +90,12 @@ class _Reading:
             raise ValueError("the bookmark does not fit")
         self._fed = earlier.offset
 
-    def _feed(self, piece: bytes) -> None:
-        self._reader.feed(piece)
-        self._fed += len(piece)
-        self._excerpts[1:] = self._excerpts[2], piece
+    def _feed(self, piece: Piece) -> None:
+        self._reader.feed(*piece)
+        self._fed += len(piece.data)
+        self._excerpts[1:] = self._excerpts[2], piece.data
 
-    def _read_rest(self, raw: IO[bytes], pieces: Iterator[bytes], offset: int) -> None:
+    def _read_rest(self, raw: IO[bytes], pieces: Iterator[Piece], offset: int) -> None:
         """A compressed file does not give a piece for each block, and cannot be entered in its middle."""
         last, is_plain = self._reader.file.size // BLOCK * BLOCK, raw.tell() == offset
         for piece in pieces:

@@ -179,7 +179,7 @@ faults:
       - "模型的层数或头数不能被并行度整除。"
       - "TP 须能整除注意力头数和 query group 数，PP 须能整除层数，或显式指定各 stage 的层数。"
     AISW_Model_Setting_Batch:
-      match: "global batch size ( ... is not divisible by | Check batch related parameters | must be divisible by minimal possible batch size | only support equal chunk. Got size of DataProto | should be divisible by ppo_micro_batch_size | batch_size should be divisible by dp"
+      match: "global batch size ( ... is not divisible by | Check batch related parameters | must be divisible by minimal possible batch | only support equal chunk. Got size of DataProto | should be divisible by ppo_micro_batch_size | batch_size should be divisible by dp"
       example: "AssertionError: global batch size (100) is not divisible by micro batch size (2) times data parallel size (8)"
       seen: Megatron-LM, num_microbatches_calculator.py
       en:
@@ -306,7 +306,7 @@ faults:
       - "verl：调大 data.max_prompt_length 或设置 data.filter_overlong_prompts=True；ms-swift：调大 --max_length 或设置 --truncation_strategy。"
     AISW_Model_Data_Images:
       role: failure
-      match: "features and image tokens do not match | features and video tokens do not match | Error: Attempted to assign ... multimodal tokens to | The number of images does not match the number of"
+      match: "features and image tokens do not match | features and video tokens do not match | Error: Attempted to assign ... multimodal tokens to | The number of images does not match the number"
       example: "ValueError: Image features and image tokens do not match, tokens: 1020, features: 1296"
       seen: transformers, modeling_apertus1p5.py
       en:
