@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from analyzer.clean.node import matcher_for
+from analyzer.clean.matcher import matcher_for
 from analyzer.model.fault import Role
 from analyzer.model.settings import Settings
 from analyzer.vendor import vocabulary

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from ahocorasick_rs import BytesAhoCorasick
@@ -15,8 +16,7 @@ Stretch = tuple[int, int]
 Locator = Callable[[bytes, int], Stretch | None]
 
 
-@dataclass(frozen=True)
-class Cue:
+class Cue(Struct, frozen=True):
     """Where one of `words` stands, in any case, `locate` says whether there is something of this `kind`.
 
     For words that logs are full of, `screen` is a pattern that must match there first, which is much cheaper.

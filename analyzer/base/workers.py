@@ -3,9 +3,10 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Self, TypeVar
+
+from msgspec import Struct
 
 from analyzer.base import forks
 from analyzer.errors import TriageError
@@ -22,8 +23,7 @@ PARALLEL_FROM = 16 << 20
 DIED = "the process that worked on it died, perhaps for lack of memory"
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(Struct, frozen=True):
     """Why an item has no result."""
 
     reason: str

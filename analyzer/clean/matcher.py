@@ -1,13 +1,15 @@
 """The scanners for one catalogue, and what a line that they found means."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from analyzer.clean.scanner import MAX_LINE, MOST_AHEAD, Scanner
-from analyzer.knowledge.catalogue import Catalogue
+from analyzer.knowledge.catalogue import Catalogue, load_catalogue
 from analyzer.knowledge.families import Sighting
 from analyzer.knowledge.patterns import Pattern, patterns_for
 from analyzer.knowledge.signals import Mark, read_mark
+from analyzer.model.settings import Settings
 from analyzer.model.signal import Spelling, Topic
 
 ERROR_LEVEL, EVENT_LEVEL = "#error", "#event"
@@ -104,3 +106,8 @@ class Matcher:
     def match_line(self, source: str, text: str) -> Match:
         """For a line that comes by itself."""
         return self.match(self.scanner(source).all_tags(text.encode(errors="replace")), text)
+
+
+@lru_cache(maxsize=2)
+def matcher_for(settings: Settings) -> Matcher:
+    return Matcher(load_catalogue(settings))

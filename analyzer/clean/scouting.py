@@ -29,7 +29,7 @@ Skim = Callable[[bytes, int], bool]
 class Scouts(NamedTuple):
     """So many go ahead in each file of at least `from_size` bytes."""
 
-    count: int = 0
+    number: int = 0
     from_size: float = 0
 
     @classmethod
@@ -38,7 +38,7 @@ class Scouts(NamedTuple):
         return cls(min(cores, _MOST_SCOUTS), max(1.5 * total_size / cores, _SMALLEST_FILE))
 
     def go_into(self, size: int) -> bool:
-        return self.count > 0 and size >= self.from_size and forks.can_fork()
+        return self.number > 0 and size >= self.from_size and forks.can_fork()
 
 
 NO_SCOUTS = Scouts()

@@ -61,6 +61,15 @@ def spread(arguments: Sequence[str]) -> list[str]:
     return spelled
 
 
+def _keep_only_the_named(app: typer.Typer, arguments: Sequence[str]) -> None:
+    """Typer works out the flags of every command before it runs one."""
+    commands = {info.callback.__name__.replace("_", "-"): info for info in app.registered_commands if info.callback}
+    if len(commands) > 1 and arguments and arguments[0] in commands:
+        app.registered_commands = [commands[arguments[0]]]
+        # Without a callback, a lone command would not be called by its name.
+        app.callback()(lambda: None)
+
+
 def invoke(app: typer.Typer, name: str) -> None:
     # We do no linear algebra, and its threads slow numpy's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -71,8 +80,10 @@ def invoke(app: typer.Typer, name: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    arguments = spread(profiles.with_command(sys.argv[1:]))
+    _keep_only_the_named(app, arguments)
     try:
-        app(spread(profiles.with_command(sys.argv[1:])), prog_name=name)
+        app(arguments, prog_name=name)
     except TriageError as error:
         _stop(str(error), error.exit_code)
     except OSError as error:

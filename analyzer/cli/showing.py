@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from analyzer.model.diagnosis import Diagnosis
@@ -14,8 +13,7 @@ if TYPE_CHECKING:
 PARTLY_DONE, FAULT_FOUND = 3, 4
 
 
-@dataclass(frozen=True)
-class Display:
+class Display(NamedTuple):
     language: str
     verbose: bool = False
     as_json: bool = False
@@ -44,8 +42,7 @@ def show(diagnosis: "Diagnosis", output: Path, display: Display) -> int:
     return PARTLY_DONE if any(node.failure for node in diagnosis.nodes) else 0
 
 
-@dataclass(frozen=True)
-class Judging:
+class Judging(NamedTuple):
     """How the collector's tree is to be diagnosed."""
 
     display: Display

@@ -5,10 +5,12 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import IO, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from analyzer.base import archives, streams
 from analyzer.base.text import printable
@@ -23,8 +25,7 @@ _OURS = re.compile(rf"/({manifest.NAME}|sampling_gaps\.csv)$")
 _IN_TRANSIT = re.compile(r"\..*\.log\.(partial|\w{6})$")
 
 
-@dataclass(frozen=True)
-class LogFile:
+class LogFile(Struct, frozen=True):
     """`name` is the path that reports show. `content` stands in for a file on disk."""
 
     name: str
@@ -39,8 +40,7 @@ class LogFile:
         return io.BytesIO(self.content) if self.content is not None else open(self.path, "rb", buffering=0)
 
 
-@dataclass(frozen=True)
-class NodeInput:
+class NodeInput(Struct, frozen=True):
     """Where a node's logs lie: each path with the flag that named it, or "" for a collection tree."""
 
     name: str
@@ -58,8 +58,7 @@ class Unread(NamedTuple):
         return f"{self.name}: {self.reason}"
 
 
-@dataclass
-class Listing:
+class Listing(Struct):
     logs: list[LogFile] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
 

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from functools import cache
+from glob import glob
 from pathlib import Path
 
 import msgspec
@@ -16,9 +17,12 @@ _HERE = Path(__file__).parent
 @cache
 def builtin_digest() -> str:
     """It changes with the data, and with the code that gives the data its shape."""
-    data = (_HERE / "data").rglob("*.yaml")
-    code = (*_HERE.glob("*.py"), *(_HERE.parent / "model").glob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted([*data, *code]))).hexdigest()[:24]
+    digest = hashlib.sha256()
+    for pattern in ("data/**/*.yaml", "*.py", "../model/*.py"):
+        for name in sorted(glob(pattern, root_dir=_HERE, recursive=True)):
+            with open(f"{_HERE}/{name}", "rb", buffering=0) as file:
+                digest.update(file.read())
+    return digest.hexdigest()[:24]
 
 
 @cache

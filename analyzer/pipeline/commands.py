@@ -1,6 +1,5 @@
 """Clean, then diagnose, then write the reports."""
 
-import dataclasses
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,11 +7,12 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from analyzer.base import archives, files
 from analyzer.base.secrets import without_secrets
-from analyzer.clean.node import matcher_for
+from analyzer.clean.matcher import matcher_for
 from analyzer.diagnose.changes.versions import on_the_culprits_node, since_the_before_stage
 from analyzer.diagnose.cluster import diagnose
 from analyzer.diagnose.timeline.choice import Choice
@@ -34,8 +34,7 @@ from analyzer.vendor import cleaned, diag_report, super_pod
 REPORT, PAGE = "diag_report.json", "report.html"
 
 
-@dataclasses.dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     """`performance` of None judges the samples if there are any. `run` records its answer in the file `history`."""
 
     job: int | str | None = None
@@ -154,7 +153,7 @@ def _with_evidence(diagnosis: Diagnosis, where: Path) -> Diagnosis:
 
 def examine(nodes: Sequence[NodeInput], results: Path, options: Options, question: Question) -> Examined:
     """Clean into `results`, and diagnose."""
-    question = dataclasses.replace(question, super_pod=any("/" in node.name for node in nodes))
+    question = replace(question, super_pod=any("/" in node.name for node in nodes))
     folders = {node.name: results / CLEANED / node.name for node in nodes}
     clean_nodes([(node, folders[node.name]) for node in nodes], options)
     return _diagnose(folders, results, options, question)._replace(inputs=nodes)

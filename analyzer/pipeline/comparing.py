@@ -2,11 +2,10 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from analyzer.base.secrets import without_secrets
 from analyzer.diagnose.changes.runs import compare
@@ -38,8 +37,8 @@ def diff(good: str, bad: str, options: Options, history: Path) -> Comparison:
     earlier, then = recorded.get(good) or _from_logs(good, options, _earlier_good_run if is_one_tree else _good_run)
     later, now = recorded.get(bad) or _from_logs(bad, options, chosen_run)
     found = compare(earlier, later, then, now)
-    if is_one_tree and earlier == msgspec.structs.replace(later, name=good):
-        found = msgspec.structs.replace(found, notes=(_WITH_ITSELF.fill(name=good), *found.notes))
+    if is_one_tree and earlier == replace(later, name=good):
+        found = replace(found, notes=(_WITH_ITSELF.fill(name=good), *found.notes))
     return without_secrets(found)
 
 

@@ -1,6 +1,6 @@
 """Look a fault up by a code or by a log line."""
 
-from analyzer.clean.node import matcher_for
+from analyzer.clean.matcher import matcher_for
 from analyzer.knowledge.catalogue import Catalogue
 from analyzer.model.fault import Action, Fault, Role
 from analyzer.model.settings import Settings

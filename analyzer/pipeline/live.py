@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.base.secrets import hide_secrets
-from analyzer.clean.matcher import Matcher
-from analyzer.clean.node import matcher_for, read_log
+from analyzer.clean.matcher import Matcher, matcher_for
+from analyzer.clean.node import read_log
 from analyzer.clean.readers import checks
 from analyzer.clean.readers.reading import Findings
 from analyzer.diagnose.cards import Trouble, judge, known

@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from analyzer.base.times import read_stamp
-from analyzer.clean.matcher import Matcher
-from analyzer.clean.node import matcher_for, merge, read_log
+from analyzer.clean.matcher import Matcher, matcher_for
+from analyzer.clean.node import merge, read_log
 from analyzer.clean.readers.reading import Findings
 from analyzer.diagnose.cluster import diagnose
 from analyzer.diagnose.timeline.choice import Choice

@@ -1,27 +1,36 @@
 """The terminal report. A log's text is only ever text: no markup, and no escape reaches the terminal."""
 
+import os
+import shutil
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.console import Console
-from rich.text import Text as Styled
+from typer import echo, style
 
 from analyzer.base.text import printable
-from analyzer.diagnose.readiness import CheckResult
 from analyzer.model.diagnosis import Diagnosis
 from analyzer.model.fault import Fault
 from analyzer.report.outline import Outline, Row
 from analyzer.report.words import Words
 
+if TYPE_CHECKING:
+    from analyzer.diagnose.readiness import CheckResult
+
 _LABEL, _WIDEST = 12, 120
 _QUOTED_LINES, _CODE_LINES = 2, 14
+
+
+def _print(*parts: str) -> None:
+    """Styles reach only a terminal, unless the usual variables say otherwise. rich's console is slow to import."""
+    is_declined = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    echo("".join(parts), color=False if is_declined else bool(os.environ.get("FORCE_COLOR")) or None)
 
 
 class Terminal:
     def __init__(self, language: str) -> None:
         self.words = Words(language)
-        self.console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-        self.width = max(min(self.console.width, _WIDEST), 40)
+        self.width = max(min(shutil.get_terminal_size().columns, _WIDEST), 40)
 
     def _wrap(self, text: str, width: int) -> list[str]:
         """Chinese has no spaces to break at, so a word longer than the room that is left may be cut."""
@@ -48,17 +57,14 @@ class Terminal:
                 lines = [*kept[:-1], f"{chop_cells(kept[-1], width - 3)[0]}..."] if row.kind == "quote" else kept
             for index, line in enumerate(lines):
                 label = set_cell_size("" if index else row.label, label_width)
-                self.console.print(
-                    Styled.assemble((label, "bold"), (line.rstrip(), "" if row.kind == "text" else "cyan"))
-                )
+                _print(style(label, bold=True), style(line.rstrip(), None if row.kind == "text" else "cyan"))
             blank = False
         if not blank:
-            self.console.print()
+            _print()
 
     def banner(self, state: str, rest: str, good: bool) -> None:
         lines = self._wrap(printable(f"{state}  {rest}".strip()), self.width)
-        head = Styled.assemble((state, "bold green" if good else "bold red"), ("\n".join(lines)[len(state) :], "bold"))
-        self.console.print(head)
+        _print(style(state, "green" if good else "red", bold=True), style("\n".join(lines)[len(state) :], bold=True))
 
     def diagnosis(self, diagnosis: Diagnosis, verbose: bool, report: str) -> None:
         outline = Outline(diagnosis, self.words.language, verbose)
@@ -71,9 +77,9 @@ class Terminal:
             self.rows(outline.fault(finding), whole=verbose)
         self.rows([*(() if verbose else outline.other_faults()), *outline.history()])
         self.rows(outline.performance())
-        self.console.print(Styled.assemble((set_cell_size(self.words("Report"), _LABEL), "bold"), printable(report)))
+        _print(style(set_cell_size(self.words("Report"), _LABEL), bold=True), printable(report))
 
-    def readiness(self, outcomes: Sequence[CheckResult]) -> None:
+    def readiness(self, outcomes: "Sequence[CheckResult]") -> None:
         go = all(outcome.passed for outcome in outcomes)
         self.banner(self.words("GO" if go else "NO-GO"), "", go)
         rows = []

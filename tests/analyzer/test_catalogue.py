@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from analyzer.clean.node import matcher_for
+from analyzer.clean.matcher import matcher_for
 from analyzer.clean.readers import checks
 from analyzer.diagnose.links.findings import ClusterLinks
 from analyzer.evidence.checks import CheckFile

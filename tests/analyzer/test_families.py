@@ -1,6 +1,6 @@
 import pytest
 
-from analyzer.clean.node import matcher_for
+from analyzer.clean.matcher import matcher_for
 from analyzer.knowledge.builtin import load_builtin
 from analyzer.model.fault import Role
 from analyzer.model.settings import Settings

@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyzer.clean.node import matcher_for, merge, read_batch
+from analyzer.clean.matcher import matcher_for
+from analyzer.clean.node import merge, read_batch
 from analyzer.diagnose.cluster import diagnose
 from analyzer.diagnose.timeline.choice import Choice
 from analyzer.find.logs import LogFile

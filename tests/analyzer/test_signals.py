@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyzer.clean.node import READERS, matcher_for
+from analyzer.clean.matcher import matcher_for
+from analyzer.clean.node import READERS
 from analyzer.clean.progress.formats import formats_for
 from analyzer.knowledge.compiling import builtin_signals
 from analyzer.knowledge.signal_entries import check_line, spelling_of

@@ -6,10 +6,11 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
+
+from msgspec import Struct
 
 from analyzer.clean.literals import Literals
 from analyzer.knowledge.catalogue import Catalogue
@@ -32,8 +33,7 @@ _NAME_LENGTH = 16
 _SHORTEST_STEP, _LONGEST_STEP = 1e-6, 1e7
 
 
-@dataclass(slots=True)
-class StepLine:
+class StepLine(Struct):
     """`stream` tells the lines of one series from those of others in the same file."""
 
     start: int

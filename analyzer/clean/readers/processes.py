@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from analyzer.clean.readers import calls
@@ -30,8 +30,7 @@ _RESUME, _ALL = "resume", "all"
 _OF_CREATION = (WaitKind.INIT, WaitKind.TLS)
 
 
-@dataclass
-class _Files:
+class _Files(Struct):
     """All that one pid wrote under one log folder."""
 
     entries: list[MarkedLine] = field(default_factory=list)

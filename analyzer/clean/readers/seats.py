@@ -1,8 +1,9 @@
 """The communicators that one process joins, from the several lines that each one's creation prints."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
 
 from analyzer.knowledge.signals import Mark
 from analyzer.model.facts import WORLD, Seat, is_root_name
@@ -10,8 +11,7 @@ from analyzer.model.facts import WORLD, Seat, is_root_name
 _ENTER, _DONE, _FAILED = "enter", "done", "failed"
 
 
-@dataclass
-class _Draft:
+class _Draft(Struct):
     entered: datetime | None
     group: str | None = None
     root: str | None = None

@@ -7,13 +7,14 @@ import hashlib
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from time import tzname
 from typing import Any, Self
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from analyzer.base import files, streams
 from analyzer.evidence.manifest import Lineage, Manifest
@@ -26,8 +27,7 @@ BOOKMARK_VERSION = 1
 _PACKAGE = Path(__file__).parents[2]
 
 
-@dataclass
-class Bookmark:
+class Bookmark(Struct):
     """`findings` are those of the file as `copy` describes it. `state` is its reader's after `offset` bytes."""
 
     copy: str
@@ -43,8 +43,7 @@ def _readers_digest() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()
 
 
-@dataclass(frozen=True)
-class Bookmarks:
+class Bookmarks(Struct, frozen=True):
     """One node's. `basis` is all that the findings depend on, but for the file."""
 
     folder: Path
@@ -88,7 +87,7 @@ class Bookmarks:
 
     def save(self, log: LogFile, bookmark: Bookmark) -> None:
         """Without it the log is only read again."""
-        body = json.dumps(vars(bookmark), separators=(",", ":")).encode()
+        body = json.dumps(asdict(bookmark), separators=(",", ":")).encode()
         with suppress(OSError):
             files.write(self._path(log), _heading(body) + b"\n" + body)
 

@@ -10,8 +10,8 @@ from typing import IO
 
 from analyzer.base import streams
 from analyzer.base.streams import BLOCK
-from analyzer.clean.matcher import Matcher
-from analyzer.clean.node import READERS, matcher_for, read_log
+from analyzer.clean.matcher import Matcher, matcher_for
+from analyzer.clean.node import READERS, read_log
 from analyzer.clean.readers.reading import Findings, Reader
 from analyzer.clean.resuming import snapshots
 from analyzer.clean.resuming.bookmarks import Bookmark, Bookmarks

@@ -1,8 +1,9 @@
 """One rank as the rules see it: whom it complained of, and what went wrong in it."""
 
 import re
-from dataclasses import dataclass, field
 from datetime import datetime
+
+from msgspec import Struct, field
 
 from analyzer.diagnose.timeline.rank import Rank
 from analyzer.model.diagnosis import Evidence, Place
@@ -45,8 +46,7 @@ class Failure(Value, frozen=True):
     caught: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Member:
+class Member(Struct, eq=False):
     rank: Rank
     complaints: list[Complaint] = field(default_factory=list)
     first_symptom: Line | None = None

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
 from functools import cached_property
+
+from msgspec import Struct
 
 from analyzer.base.text import natural
 from analyzer.diagnose.timeline.scene import Sighted
@@ -38,8 +39,7 @@ class Blame(Value, frozen=True):
         return Nearness.ON_ITS_NODE if is_of_the_node else Nearness.ELSEWHERE
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True, dict=True):
     """The culprit's sightings come first."""
 
     fault: Fault

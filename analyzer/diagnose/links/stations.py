@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from analyzer.diagnose.cards import Trouble, known
 from analyzer.model.collected import Clock
@@ -10,8 +11,7 @@ from analyzer.model.links import Cabled, LinkEnd
 from analyzer.model.readings import CardReadings, CheckReadings, Condition, Neighbour, Optics, Readings
 
 
-@dataclass(frozen=True)
-class Station:
+class Station(Struct, frozen=True):
     """A node. Its readings are `stale` if this collection did not reach it."""
 
     name: str
@@ -21,8 +21,7 @@ class Station:
     stale: bool = False
 
 
-@dataclass(eq=False)
-class Plug:
+class Plug(Struct, eq=False):
     """A card's port as the latest check has it. One that is not `fresh` may have changed since."""
 
     end: LinkEnd

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
+
+from msgspec import Struct
 
 from analyzer.diagnose.cards import Trouble, known
 from analyzer.diagnose.links import single
@@ -17,8 +18,7 @@ from analyzer.model.readings import Condition
 _MANY_PORTS = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Loss:
+class Loss(Struct, frozen=True, eq=False):
     plug: Plug
     trouble: Trouble
 

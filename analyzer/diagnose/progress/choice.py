@@ -1,8 +1,9 @@
 """Which consoles' steps are the diagnosed run's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from msgspec import Struct
 
 from analyzer.diagnose.timeline.runs import Run
 from analyzer.diagnose.timeline.scene import Scene
@@ -14,8 +15,7 @@ _TOGETHER = timedelta(minutes=5)
 _MOST_CONSOLES = 16
 
 
-@dataclass(frozen=True)
-class Telling:
+class Telling(Struct, frozen=True):
     """What one console tells of one start of the job. `shift` brings its times onto the common clock."""
 
     node: str

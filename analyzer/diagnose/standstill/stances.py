@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from enum import IntEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from analyzer.knowledge.frames import Doing, FrameReader
 from analyzer.model.activity import WAITS, Occupation
@@ -27,8 +29,7 @@ class Motion(IntEnum):
     MOVES = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Stance:
+class Stance(Struct, frozen=True, eq=False):
     """`frames` are those of the thread that does the work. `helper` is the child that a data loader waits for."""
 
     node: str

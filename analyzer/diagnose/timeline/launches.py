@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import zip_longest
+
+from msgspec import Struct, field
 
 from analyzer.knowledge import limits
 from analyzer.model.facts import FINISHES, Event, Exit, ExitKind, Form, Sign, SignKind, Span
@@ -18,8 +19,7 @@ ENOUGH_STEPS = 3
 _AFTER_SUMMARY = 5
 
 
-@dataclass(eq=False)
-class Launch:
+class Launch(Struct, eq=False):
     """One start of a program, from one file. `number` counts them."""
 
     file: str

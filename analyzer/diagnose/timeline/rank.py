@@ -1,8 +1,9 @@
 """One process of a job, with all that the logs say about it."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from analyzer.diagnose.timeline.launches import Launch, is_failure
 from analyzer.model.diagnosis import Place
@@ -10,8 +11,7 @@ from analyzer.model.facts import Event, Exit, Process, Seat, Worker
 from analyzer.model.words import Text
 
 
-@dataclass(eq=False)
-class Rank:
+class Rank(Struct, eq=False, dict=True):
     """`logged` is false for a process that only a console tells of. Its times are still as they were written.
 
     One with neither a number nor a card holds what a log says of no process in particular.

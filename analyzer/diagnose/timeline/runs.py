@@ -3,8 +3,9 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+
+from msgspec import Struct, field
 
 from analyzer.diagnose.timeline.clocks import Clocks
 from analyzer.diagnose.timeline.launches import Launch
@@ -15,8 +16,7 @@ from analyzer.knowledge import limits
 _RECENT = 64
 
 
-@dataclass(eq=False)
-class Run:
+class Run(Struct, eq=False):
     ranks: list[Rank] = field(default_factory=list)
     seats: set[tuple[str, int]] = field(default_factory=set)
     cards: set[tuple[str, str | None, int]] = field(default_factory=set)
