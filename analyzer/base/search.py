@@ -10,6 +10,8 @@ Search = Callable[[bytes, bytes, int, int], int]
 count: Search = stringzilla.count
 find: Search = stringzilla.find
 rfind: Search = stringzilla.rfind
+# The first byte that is none of the word's.
+find_other: Search = stringzilla.find_first_not_of
 
 
 def count_lines(data: bytes, start: int, stop: int) -> int:
@@ -18,3 +20,9 @@ def count_lines(data: bytes, start: int, stop: int) -> int:
 
 def holds(data: bytes, word: bytes) -> bool:
     return find(data, word, 0, len(data)) >= 0
+
+
+def weigh(data: bytes | memoryview, weights: bytes) -> int:
+    """The sum of its bytes' weights."""
+    total: int = stringzilla.bytesum(stringzilla.translate(data, weights))
+    return total

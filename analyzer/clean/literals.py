@@ -11,6 +11,7 @@ from typing import Any
 import ahocorasick_rs
 
 from analyzer.base import files
+from analyzer.clean.monotony import Monotony
 
 # Below this, compiling for hyperscan costs more than it saves.
 FAST_FROM = 64 << 10
@@ -47,12 +48,16 @@ def _compile(literals: Sequence[bytes], once: bool) -> Any:
 
 
 class Literals:
-    """`fast_from` is the size of data from which hyperscan is used, where it is installed."""
+    """`fast_from` is the size of data from which hyperscan is used, where it is installed.
 
-    def __init__(self, literals: Sequence[bytes], fast_from: float = FAST_FROM) -> None:
+    In data that is `repetitive`, it pays to look for monotonous stretches first.
+    """
+
+    def __init__(self, literals: Sequence[bytes], fast_from: float = FAST_FROM, repetitive: bool = False) -> None:
         self.literals = literals
         self.fast_from = fast_from
         self._longest = max(map(len, literals), default=0)
+        self._monotony = Monotony(literals) if repetitive else None
         # A compiled database has one scratch space, and Dask's workers have several threads.
         self._scanning = threading.Lock()
 
@@ -88,6 +93,16 @@ class Literals:
         return found if len(found) <= most else None
 
     def _ends(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
+        if self._monotony is None:
+            return self._scan(data, most, is_large)
+        found: list[int] = []
+        for start, stop in self._monotony.varied_parts(data):
+            if (ends := self._scan(data[start:stop], most - len(found), is_large)) is None:
+                return None
+            found += [start + end for end in ends]
+        return found
+
+    def _scan(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
         if not self.literals:
             return []
         found: list[int] = []

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from analyzer.clean.scanner import MAX_LINE, MOST_AHEAD, Scanner
+from analyzer.clean.scanner import MOST_AHEAD, Scanner
 from analyzer.knowledge.catalogue import Catalogue, load_catalogue
 from analyzer.knowledge.families import Sighting
 from analyzer.knowledge.patterns import Pattern, patterns_for
@@ -52,8 +52,10 @@ class Matcher:
                 patterns += patterns_for(ERROR_LEVEL, "[ERROR]")
             if self.sources.is_plog(source):
                 patterns += patterns_for(EVENT_LEVEL, "[EVENT]")
-            ahead = MOST_AHEAD if self.sources.is_console(source) else 2 * MAX_LINE
-            self._scanners[source, None] = Scanner(patterns, ahead)
+            if self.sources.is_console(source):
+                self._scanners[source, None] = Scanner(patterns, MOST_AHEAD, repetitive=True)
+            else:
+                self._scanners[source, None] = Scanner(patterns)
         return self._scanners[source, None]
 
     def step_scanner(self, source: str) -> Scanner:

@@ -72,15 +72,21 @@ def _keep_blocks_on_the_heap() -> None:
 class Scanner:
     """The patterns of one kind of log. It holds nothing of any one file."""
 
-    def __init__(self, patterns: Sequence[Pattern], ahead: int = 2 * MAX_LINE, fast_from: float = FAST_FROM) -> None:
+    def __init__(
+        self,
+        patterns: Sequence[Pattern],
+        ahead: int = 2 * MAX_LINE,
+        fast_from: float = FAST_FROM,
+        repetitive: bool = False,
+    ) -> None:
         self.ahead = ahead
         self._patterns: dict[bytes, list[Pattern]] = defaultdict(list)
         for pattern in patterns:
             self._patterns[pattern.anchor].append(pattern)
         self._anchors = list(self._patterns)
-        self._all = Literals(self._anchors, fast_from)
+        self._all = Literals(self._anchors, fast_from, repetitive)
         eager = [anchor for anchor, own in self._patterns.items() if any(pattern.eager for pattern in own)]
-        self._eager = self._all if len(eager) == len(self._anchors) else Literals(eager, fast_from)
+        self._eager = self._all if len(eager) == len(self._anchors) else Literals(eager, fast_from, repetitive)
         _keep_blocks_on_the_heap()
 
     def __deepcopy__(self, _memo: object) -> "Scanner":

@@ -24,18 +24,24 @@ _NOT_QUIET = -1
 
 # Given a quiet piece's end and the number of lines before that, it says whether they were enough.
 Skim = Callable[[bytes, int], bool]
+Errand = Callable[[], object]
 
 
 class Scouts(NamedTuple):
-    """So many go ahead in each file of at least `from_size` bytes."""
+    """So many go ahead in each file of at least `from_size` bytes. `meanwhile` is done while they get ahead."""
 
     number: int = 0
     from_size: float = 0
+    meanwhile: Errand | None = None
 
     @classmethod
-    def for_work(cls, total_size: int, cores: int) -> "Scouts":
+    def for_work(cls, total_size: int, cores: int, meanwhile: Errand | None = None) -> "Scouts":
         """Only in a file that would keep one core busy long after the others are done."""
-        return cls(min(cores, _MOST_SCOUTS), max(1.5 * total_size / cores, _SMALLEST_FILE))
+        return cls(
+            min(cores - 1, _MOST_SCOUTS),
+            max(1.5 * total_size / cores, _SMALLEST_FILE),
+            meanwhile,
+        )
 
     def go_into(self, size: int) -> bool:
         return self.number > 0 and size >= self.from_size and forks.can_fork()
@@ -51,14 +57,16 @@ class Piece(NamedTuple):
     is_quiet: bool = False
 
 
-def scouted(raw: IO[bytes], pieces: Iterator[bytes], scanner: Scanner, skim: Skim, count: int) -> Iterator[Piece]:
+def scouted(raw: IO[bytes], pieces: Iterator[bytes], scanner: Scanner, skim: Skim, scouts: Scouts) -> Iterator[Piece]:
     """The rest of `pieces`, which come from the file `raw`."""
     descriptor = raw.fileno()
     if streams.is_plain(os.pread(descriptor, MAX_LINE, 0)):
         starts = range(raw.tell(), os.fstat(descriptor).st_size - _LAST_PIECES * BLOCK, BLOCK)
         stretches = [starts[first : first + _PIECES_A_REPORT] for first in range(0, len(starts), _PIECES_A_REPORT)]
         scanner.prepare()
-        with forks.answers(partial(_report, descriptor, scanner), stretches, count) as reports:
+        with forks.answers(partial(_report, descriptor, scanner), stretches, scouts.number) as reports:
+            if scouts.meanwhile:
+                scouts.meanwhile()
             counts = (int(word) for report in reports for word in report.split())
             yield from _follow(raw, pieces, zip(starts, counts, strict=False), skim)
     yield from map(Piece, pieces)

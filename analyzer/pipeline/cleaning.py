@@ -17,7 +17,7 @@ from analyzer.clean.node import merge
 from analyzer.clean.readers.reading import Findings
 from analyzer.clean.resuming.bookmarks import Bookmarks
 from analyzer.clean.resuming.reading_on import read_on
-from analyzer.clean.scouting import Scouts
+from analyzer.clean.scouting import Errand, Scouts
 from analyzer.evidence import manifest
 from analyzer.find.logs import Listing, LogFile, NodeInput, list_logs, walk
 from analyzer.knowledge.builtin import builtin_digest
@@ -57,8 +57,13 @@ class Task(Value, frozen=True):
     fingerprint: str
 
 
-def clean_nodes(nodes: Sequence[tuple[NodeInput, Path]], options: Options) -> list[str]:
-    """Give the names of the nodes that were cleaned anew. A node that fails gets a folder that says why."""
+def clean_nodes(
+    nodes: Sequence[tuple[NodeInput, Path]], options: Options, meanwhile: Errand | None = None
+) -> list[str]:
+    """Give the names of the nodes that were cleaned anew. A node that fails gets a folder that says why.
+
+    `meanwhile` is done if scouts have to be waited for.
+    """
     known = msgspec.json.encode([VERSION, builtin_digest(), options.settings, options.performance])
     tasks = [task for node, folder in nodes if (task := _plan(node, folder, known))]
     total = sum(task.size for task in tasks)
@@ -67,7 +72,7 @@ def clean_nodes(nodes: Sequence[tuple[NodeInput, Path]], options: Options) -> li
         few = workers.count > 1 and len(tasks) < 4 * workers.count
         large = [t for t in tasks if few and t.size * workers.count > total / 2 and len(tasks) % workers.count]
         whole = sorted((task for task in tasks if task not in large), key=lambda task: -task.size)
-        clean = partial(_clean_node, options=options, scouts=Scouts.for_work(total, workers.count))
+        clean = partial(_clean_node, options=options, scouts=Scouts.for_work(total, workers.count, meanwhile))
         outcomes = list(workers.map(clean, whole))
         outcomes += Workers().map(partial(clean, workers=workers), large)
     for task, outcome in outcomes:

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from importlib import import_module
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,9 +14,6 @@ from msgspec.structs import replace
 from analyzer.base import archives, files
 from analyzer.base.secrets import without_secrets
 from analyzer.clean.matcher import matcher_for
-from analyzer.diagnose.changes.versions import on_the_culprits_node, since_the_before_stage
-from analyzer.diagnose.cluster import diagnose
-from analyzer.diagnose.timeline.choice import Choice
 from analyzer.errors import InvalidInput, TriageError
 from analyzer.evidence.manifest import CLEANED, RESULTS
 from analyzer.find.logs import NodeInput
@@ -28,8 +26,7 @@ from analyzer.model.source import Source
 from analyzer.model.words import Text
 from analyzer.pipeline import profiles
 from analyzer.pipeline.cleaning import Examined, Options, clean_nodes
-from analyzer.report import markdown, page
-from analyzer.vendor import cleaned, diag_report, super_pod
+from analyzer.vendor import cleaned, super_pod
 
 REPORT, PAGE = "diag_report.json", "report.html"
 
@@ -155,11 +152,21 @@ def examine(nodes: Sequence[NodeInput], results: Path, options: Options, questio
     """Clean into `results`, and diagnose."""
     question = replace(question, super_pod=any("/" in node.name for node in nodes))
     folders = {node.name: results / CLEANED / node.name for node in nodes}
-    clean_nodes([(node, folders[node.name]) for node in nodes], options)
+    clean_nodes([(node, folders[node.name]) for node in nodes], options, meanwhile=_import_the_later_stages)
     return _diagnose(folders, results, options, question)._replace(inputs=nodes)
 
 
+def _import_the_later_stages() -> None:
+    """They are a third of the time that starting takes, and cleaning needs none of them."""
+    for name in ("diagnose.cluster", "report.markdown", "report.page", "vendor.diag_report"):
+        import_module(f"analyzer.{name}")
+
+
 def _diagnose(folders: Mapping[str, Path], results: Path, options: Options, question: Question) -> Examined:
+    from analyzer.diagnose.changes.versions import on_the_culprits_node, since_the_before_stage
+    from analyzer.diagnose.cluster import diagnose
+    from analyzer.diagnose.timeline.choice import Choice
+
     matcher = matcher_for(options.settings)
     read = [cleaned.read(name, folder, matcher) for name, folder in folders.items()]
     nodes = [facts for facts, _ in read]
@@ -186,6 +193,9 @@ def _diagnose(folders: Mapping[str, Path], results: Path, options: Options, ques
 
 
 def _publish(diagnosis: Diagnosis, results: Path, language: str) -> Diagnosis:
+    from analyzer.report import markdown, page
+    from analyzer.vendor import diag_report
+
     diagnosis = without_secrets(diagnosis)
     for stale in results.glob("diag_report_*.json"):
         stale.unlink()

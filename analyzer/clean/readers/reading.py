@@ -118,7 +118,7 @@ class Reader:
         """What it is to be fed of the `pieces` that are left in its file."""
         if not scouts.go_into(self.file.size):
             return map(Piece, pieces)
-        return scouted(raw, pieces, self.matcher.scanner(self.file.source), self._skim, scouts.number)
+        return scouted(raw, pieces, self.matcher.scanner(self.file.source), self._skim, scouts)
 
     def read_all(self, scouts: Scouts = NO_SCOUTS) -> Findings:
         problem = None
