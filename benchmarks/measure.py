@@ -60,6 +60,8 @@ def ratio(work: str, ours: Cost, name: str, baseline: Cost, limit: float) -> Row
 def best(
     command: Command, reset: Callable[[], object] = time.time, tries: int = 3, env: Mapping[str, str] | None = None
 ) -> Cost:
+    # The kernel would else be writing the fresh input to the disk on one of the cores.
+    os.sync()
     costs = []
     for _ in range(tries):
         reset()
@@ -74,7 +76,6 @@ def best(
 
 
 def grep(folder: Path) -> Cost:
-    os.sync()
     return best(["grep", "-r", "-c", "-F", "ERROR", folder], env={**os.environ, "LC_ALL": "C"})
 
 

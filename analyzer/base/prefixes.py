@@ -8,7 +8,9 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-_PREFIX = re.compile(
+from analyzer.base.expressions import lazily
+
+_PREFIX = lazily(
     r"""
       \ {0,5}(?P<task>\d{1,6}):(?:\ |$)                                    # srun --label
     | \[rank(?P<rank>\d{1,7})\]:\ ?                                        # torch.distributed
@@ -26,9 +28,9 @@ _PREFIX = re.compile(
     re.VERBOSE,
 )
 # Programs put their own names before their lines too, so a name counts as a host's only if it is shaped like one.
-_HOST_NAME = re.compile(r"(?!python|c10|slurmstepd)(?:[a-z][a-z_.-]*\d[a-z\d_.-]*|[a-z]+-[a-z-]+|\d+(?:\.\d+){3})")
-_ANY_NAME = re.compile(r"""([^\s:\[\](){}"']{1,63}):(?: |$)""")
-_INNER_RANK = re.compile(r"(?<=.)(?=\[rank\d{1,7}\]:)")
+_HOST_NAME = lazily(r"(?!python|c10|slurmstepd)(?:[a-z][a-z_.-]*\d[a-z\d_.-]*|[a-z]+-[a-z-]+|\d+(?:\.\d+){3})")
+_ANY_NAME = lazily(r"""([^\s:\[\](){}"']{1,63}):(?: |$)""")
+_INNER_RANK = lazily(r"(?<=.)(?=\[rank\d{1,7}\]:)")
 
 
 class Prefixed(NamedTuple):

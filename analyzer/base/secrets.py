@@ -3,7 +3,8 @@
 import re
 from typing import Any, TypeVar, cast
 
-from analyzer.base.spotting import Cue, Spotter, Stretch, by_pattern, lazily, replaced
+from analyzer.base.expressions import lazily
+from analyzer.base.spotting import Cue, Spotter, Stretch, by_pattern, replaced
 
 T = TypeVar("T")
 HIDDEN = "[hidden]"
@@ -36,10 +37,10 @@ _ASSIGNMENT = lazily(
 )
 # --flag X, and '--flag', 'X'.
 _ARGUMENT = lazily(rb"""\\{0,7}["'], ?|[ \t]{1,40}(?!-)""")
-_LIST = lazily(rb"""(?:[\[(]|\{(?![^,\n]{0,256}["']:)) ?b?(\\{0,7}["'])(.*?)(?:\1 ?,? ?[\])}]|$)""")
+_LIST = lazily(rb"""(?:[\[(]|\{(?![^,\n]{0,256}["']:)) ?b?(\\{0,7}["'])(.*?)(?:\1 ?,? ?[\])}]|$)""", re.MULTILINE)
 _BARE_LIST = lazily(rb"\[([\w+/=-]{1,256}(?:, ?[\w+/=-]{1,256}){1,64})\]")
-_QUOTED = lazily(rb"""[bur]?(\\{0,7}["'])(.*?)(?:(?<!\\)\1|$)""")
-_BARE = lazily(rb"""(?:(?:bearer|basic|token) +)?((?:[^\s"'\\]|["'\\](?![\s,:)\]}"'\\]|$))++)""")
+_QUOTED = lazily(rb"""[bur]?(\\{0,7}["'])(.*?)(?:(?<!\\)\1|$)""", re.MULTILINE)
+_BARE = lazily(rb"""(?:(?:bearer|basic|token) +)?((?:[^\s"'\\]|["'\\](?![\s,:)\]}"'\\]|$))++)""", re.MULTILINE)
 _NO_SECRET = lazily(rb"none|null|nil|true|false|yes|no|\*+|\[hidden|\[redacted|<[^>]*>|\$\{?[a-z_]+|[\[({]*|secret-\d+")
 _NO_TOKEN = lazily(rb".{0,5}|[\d.]{1,12}|tensor\([\d\[(].{0,40}|\[[\d, ]*|\d+,[\d, ]*")
 _TAKES_A_SECRET = lazily(
@@ -69,10 +70,10 @@ _SHAPES = {
 
 def value_start(text: bytes, key: re.Match[bytes]) -> int | None:
     """Where the value begins that is given to the name which ends in `key`."""
-    if assignment := _ASSIGNMENT().match(text, key.end()):
+    if assignment := _ASSIGNMENT.match(text, key.end()):
         return assignment.end()
-    argument = _ARGUMENT().match(text, key.end())
-    return argument.end() if argument and _FLAG().search(text, max(key.start() - 42, 0), key.start()) else None
+    argument = _ARGUMENT.match(text, key.end())
+    return argument.end() if argument and _FLAG.search(text, max(key.start() - 42, 0), key.start()) else None
 
 
 def may_name_a_value(key: bytes) -> bytes:
@@ -82,44 +83,44 @@ def may_name_a_value(key: bytes) -> bytes:
 
 def quoted_at(text: bytes, position: int) -> Stretch | None:
     """The inside of a string, or of a list of strings."""
-    quoted = _LIST().match(text, position) or _QUOTED().match(text, position)
+    quoted = _LIST.match(text, position) or _QUOTED.match(text, position)
     return quoted.span(2) if quoted else None
 
 
 def _secret_at(text: bytes, position: int) -> Stretch | None:
     value = quoted_at(text, position)
-    if value is None and (listed := _BARE_LIST().match(text, position)):
+    if value is None and (listed := _BARE_LIST.match(text, position)):
         value = listed.span(1)
-    if value is None and (bare := _BARE().match(text, position)):
+    if value is None and (bare := _BARE.match(text, position)):
         value = bare.start(1), bare.start(1) + len(bare[1].rstrip(b",;)]}"))
-    return value if value and not _NO_SECRET().fullmatch(text, *value) else None
+    return value if value and not _NO_SECRET.fullmatch(text, *value) else None
 
 
 def _named_secret(text: bytes, position: int) -> Stretch | None:
-    key = _KEY_ENDINGS().match(text, position)
+    key = _KEY_ENDINGS.match(text, position)
     if key is None:
         return None
     head = text[max(position - 16, 0) : position]
     must_follow = _MUST_FOLLOW.get(b"key" if key[0].startswith(b"key") else key[0])
-    if must_follow and not must_follow().search(head):
+    if must_follow and not must_follow.search(head):
         return _random_value(text, key) if key[0] == b"key" else None
     start, is_token = value_start(text, key), key[0] == b"token"
-    if start is None or head.endswith(b"/etc/") or (is_token and _OF_A_TOKENIZER().search(head)):
+    if start is None or head.endswith(b"/etc/") or (is_token and _OF_A_TOKENIZER.search(head)):
         return None
     if key[0] == b"pwd" and text.startswith(b"/", start):
         return None
     value = _secret_at(text, start)
-    return None if value and is_token and _NO_TOKEN().fullmatch(text, *value) else value
+    return None if value and is_token and _NO_TOKEN.fullmatch(text, *value) else value
 
 
 def _random_value(text: bytes, key: re.Match[bytes]) -> Stretch | None:
     start = value_start(text, key)
     value = _secret_at(text, start) if start else None
-    return value if value and _RANDOM().match(text, *value) else None
+    return value if value and _RANDOM.match(text, *value) else None
 
 
 def _after_command(text: bytes, position: int) -> Stretch | None:
-    command = _TAKES_A_SECRET().match(text, position)
+    command = _TAKES_A_SECRET.match(text, position)
     return _secret_at(text, command.end()) if command else None
 
 

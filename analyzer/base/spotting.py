@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+
+from analyzer.base.expressions import lazily
 
 if TYPE_CHECKING:
     from ahocorasick_rs import BytesAhoCorasick
@@ -32,16 +34,11 @@ def by_pattern(pattern: bytes) -> Locator:
     """The pattern matches at the cue, and its first group is what is sought."""
 
     def locate(text: bytes, position: int) -> Stretch | None:
-        found = compiled().match(text, position)
+        found = compiled.match(text, position)
         return found.span(1) if found else None
 
-    compiled = lazily(pattern)
+    compiled = lazily(pattern, re.MULTILINE)
     return locate
-
-
-def lazily(pattern: bytes) -> Callable[[], re.Pattern[bytes]]:
-    """Most texts hold no cue, and compiling would slow every command's start."""
-    return cache(partial(re.compile, pattern, re.MULTILINE))
 
 
 class Spotter:

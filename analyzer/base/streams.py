@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO
 
+from analyzer.base.expressions import lazily
 from analyzer.base.text import encoding_of
 
 BLOCK = 1 << 20
@@ -20,13 +21,13 @@ DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 
 # The scanner reads UTF-8 and GBK as they are; a file in UTF-16 is known by its start.
 _SAMPLE = 64
-_ESCAPES = re.compile(rb"\x1b\[[0-9;?]{0,32}[A-Za-z]")
-_DOCKER = re.compile(rb'\{"log":')
+_ESCAPES = lazily(rb"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+_DOCKER = lazily(rb'\{"log":')
 _CRI_HEAD = rb"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) std(?:out|err) "
-_CRI = re.compile(_CRI_HEAD + rb"[FP]")
+_CRI = lazily(_CRI_HEAD + rb"[FP]")
 # A long line comes in parts, of which all but the last are marked P.
-_CRI_PARTS = re.compile(rb"(?m)^(?:%sP .*\n)+(?:%sF ?)?" % (_CRI_HEAD, _CRI_HEAD))
-_CRI_JOINT = re.compile(rb"\n%s[FP] ?" % _CRI_HEAD)
+_CRI_PARTS = lazily(rb"(?m)^(?:%sP .*\n)+(?:%sF ?)?" % (_CRI_HEAD, _CRI_HEAD))
+_CRI_JOINT = lazily(rb"\n%s[FP] ?" % _CRI_HEAD)
 
 
 def chunks(raw: IO[bytes], size: int = BLOCK) -> Iterator[bytes]:

@@ -1,12 +1,13 @@
 """Bytes to text, and text that is safe to show."""
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from analyzer.base.expressions import lazily
+
 _ENCODINGS = ["utf_8", "gb18030", "utf_16"]
-_NUMBER = re.compile(r"([0-9]{1,18})")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = lazily(r"([0-9]{1,18})")
+_CONTROL = lazily(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def encoding_of(data: bytes) -> str:

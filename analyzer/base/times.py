@@ -4,13 +4,15 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from analyzer.base.expressions import lazily
+
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _MONTH = "|".join(_MONTHS)
 _CLOCK = r"(\d\d):(\d\d):(\d\d)(?:[.,](\d{3}\.\d{3}|\d{1,9}))?"
-_NUMERIC = re.compile(rf"((?:19|2\d)\d\d)[-/](\d\d)[-/](\d\d)[-T _]{{1,2}}{_CLOCK}", re.A)
-_NAMED = re.compile(rf"\b({_MONTH}) {{1,2}}(\d\d?)(?: (2\d\d\d))? {_CLOCK}(?: (2\d\d\d)\b)?", re.A)
-_SHORT = re.compile(rf"(?:\b[IWEF](\d\d?)|[A-Z] (\d\d)[-/])(\d\d) {_CLOCK}", re.A)
-_IN_PATH = re.compile(r"(20\d\d)-?(\d\d)-?(\d\d)[-_]?(\d\d)[:_-]?(\d\d)[:_-]?(\d\d)", re.A)
+_NUMERIC = lazily(rf"((?:19|2\d)\d\d)[-/](\d\d)[-/](\d\d)[-T _]{{1,2}}{_CLOCK}", re.A)
+_NAMED = lazily(rf"\b({_MONTH}) {{1,2}}(\d\d?)(?: (2\d\d\d))? {_CLOCK}(?: (2\d\d\d)\b)?", re.A)
+_SHORT = lazily(rf"(?:\b[IWEF](\d\d?)|[A-Z] (\d\d)[-/])(\d\d) {_CLOCK}", re.A)
+_IN_PATH = lazily(r"(20\d\d)-?(\d\d)-?(\d\d)[-_]?(\d\d)[:_-]?(\d\d)[:_-]?(\d\d)", re.A)
 _REACH = 200
 
 

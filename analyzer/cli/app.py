@@ -75,8 +75,6 @@ def invoke(app: typer.Typer, name: str) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Looking for pydantic's plug-ins reads every installed package's metadata, and one could record a password.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    # A large cluster's facts are millions of objects with no cycles among them.
-    gc.set_threshold(200_000, 50)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -2,14 +2,15 @@
 
 import re
 
+from analyzer.base.expressions import lazily
 from analyzer.model.readings import Grade, Hccs, Health, SuperPod
 from analyzer.model.words import Value
 
-_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d+)?")
-_COLUMNS = re.compile(r"NPU ID|Slot ID|Chip Logic ID|Chip Phy-ID|Chip ID|Chip Name")
-_INFERENCE_CHIPS = re.compile(r"310|Mini")
-_FIRST_910 = re.compile(r"910(?:A|B|Pro\w|PremiumA)$")
-_A3 = re.compile(r"910(?:_93\w*)?$")
+_NUMBER = lazily(r"-?\d{1,18}(?:\.\d+)?")
+_COLUMNS = lazily(r"NPU ID|Slot ID|Chip Logic ID|Chip Phy-ID|Chip ID|Chip Name")
+_INFERENCE_CHIPS = lazily(r"310|Mini")
+_FIRST_910 = lazily(r"910(?:A|B|Pro\w|PremiumA)$")
+_A3 = lazily(r"910(?:_93\w*)?$")
 _GRADES = {"OK": Grade.WELL, "Warning": Grade.WARNED, "Alarm": Grade.ILL, "Critical": Grade.ILL, "UNKNOWN": Grade.ILL}
 _COPPER_BOARDS = {"0x30", "0x31", "0x32", "0x34"}
 _LOAD_FIELDS = {

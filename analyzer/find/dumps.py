@@ -2,26 +2,27 @@
 
 import re
 
+from analyzer.base.expressions import lazily
 from analyzer.base.prefixes import split_prefixes
 from analyzer.base.text import decode
 from analyzer.model.source import Source
 
 _PICKLE = b"\x80"
-_RECORDERS_KEY = re.compile(r"""pg_config|pg_status|collective_seq_id""")
-_POSITIONS_KEY = re.compile(r'"(pg_config|pg_status|collective_seq_id|last_comm_op|global_pg_end_time)"')
-_PY_SPYS_KEY = re.compile(r'"(os_thread_id|owns_gil)"')
-_THREAD = re.compile(
+_RECORDERS_KEY = lazily(r"""pg_config|pg_status|collective_seq_id""")
+_POSITIONS_KEY = lazily(r'"(pg_config|pg_status|collective_seq_id|last_comm_op|global_pg_end_time)"')
+_PY_SPYS_KEY = lazily(r'"(os_thread_id|owns_gil)"')
+_THREAD = lazily(
     r"(Current t|T)hread (0x[\da-fA-F]+|\d+) .*(\((idle|active)|most recent call first)|Stack \(most recent call first"
 )
-_STACK_LINE = re.compile(r'\s+(File ".*", line |\S.* \(.+\)$)|Process \d+: |Python v\d|Timeout \(\d|\s{8}')
-_PY_SPYS_FRAME = re.compile(r"\s*(\.\.\. )?[\w.<>]+ +\([^()\s]+\.py:\d+\)")
-_SOME_STACK = re.compile(r"\.py:\d+\)|most recent call first")
-_PY_SPY_FAILED = re.compile(
+_STACK_LINE = lazily(r'\s+(File ".*", line |\S.* \(.+\)$)|Process \d+: |Python v\d|Timeout \(\d|\s{8}')
+_PY_SPYS_FRAME = lazily(r"\s*(\.\.\. )?[\w.<>]+ +\([^()\s]+\.py:\d+\)")
+_SOME_STACK = lazily(r"\.py:\d+\)|most recent call first")
+_PY_SPY_FAILED = lazily(
     r"(Process \d+: .*\s+(Python v.*\s+)?)?"
     r"(Error: Failed to (suspend process|find python version|get process executable)|Permission Denied: Try running)"
 )
 # Python prints its stacks when it crashes too, and that is a console's last word.
-_CRASH = re.compile(rb"Fatal Python error|Traceback \(most recent call last")
+_CRASH = lazily(rb"Fatal Python error|Traceback \(most recent call last")
 _MOST_LINES = 0.6
 
 

@@ -7,20 +7,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analyzer.base import archives
+from analyzer.base.expressions import lazily
 from analyzer.base.text import natural, printable
 from analyzer.errors import InvalidInput
 from analyzer.evidence import account, manifest
 from analyzer.find.logs import NodeInput, is_profile
 
 POD_PARTS = {"host": "", "bmc": "bmc_log", "lcne": "lcne_log"}
-_INSIDE_A_NODE = re.compile(
+_INSIDE_A_NODE = lazily(
     r"(process|device|dl|amct|ttp|bmc|lcne|bus|host|train|pymotor_vllm)_logs?|environment_check|plog|run|debug|security"
     r"|slog|hisi_logs|mindie|crash|ascend|dump_info|logfile|(device|rank|attempt)[-_]\d+"
 )
-_TOP_OF_A_NODE = re.compile(r"(process|device|host|train)_logs?|environment_check")
-_OF_A_RANK_OR_CARD = re.compile(r"/(attempt_\d+/\d+|dev-os-\d+)$")
-_ROTATED_LOG = re.compile(r"^(plog|messages|syslog|dmesg)|\.(log|txt|out)\b")
-_NOT_EVIDENCE = re.compile(r".*\.(json|ya?ml|md|html)")
+_TOP_OF_A_NODE = lazily(r"(process|device|host|train)_logs?|environment_check")
+_OF_A_RANK_OR_CARD = lazily(r"/(attempt_\d+/\d+|dev-os-\d+)$")
+_ROTATED_LOG = lazily(r"^(plog|messages|syslog|dmesg)|\.(log|txt|out)\b")
+_NOT_EVIDENCE = lazily(r".*\.(json|ya?ml|md|html)")
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -62,6 +62,8 @@ class StepReader:
         self._efforts: dict[bytes, Effort] = defaultdict(Effort)
         self._encoding: str | None = None
         self._blocks = 0
+        # The number of a framework's format, if the last block that was taken whole had no other steps.
+        self._only_series: int | None = None
         self.siblings: Sibling | None = None
 
     def take(self, block: ScannedBlock) -> None:
@@ -89,19 +91,20 @@ class StepReader:
             elif "skipped" not in (steps[item.start].values if item.start in steps else ()):
                 self.log.skip(1, Point(number, steps[item.start].step if item.start in steps else None))
         self._note_any_bar(block, bars)
+        series = [form for form in present if form.is_series and not _is_a_scripts(form)]
+        is_alone = [form.spelling.kind for form in series] == [TrackKind.TRAIN]
+        self._only_series = self._formats.all.index(series[0]) if is_alone else None
 
     def take_by_end(self, end: bytes, next_number: int) -> bool:
         """Deep in a long console, a block whose last step is like those before it gives that step alone.
 
         Say whether it did. Only a framework's line with its own time shows that nothing has changed.
         """
-        if self._blocks < WHOLE_BLOCKS:
+        if self._blocks < WHOLE_BLOCKS or self._only_series is None:
             return False
-        present = [form for form in self._formats.present(end[-_END:]) if form.is_series and not _is_a_scripts(form)]
-        if [form.spelling.kind for form in present] != [TrackKind.TRAIN]:
+        form = self._formats.all[self._only_series]
+        if (span := next(spans_before(end, form.anchor, max(len(end) - _END, 0), len(end)), None)) is None:
             return False
-        form = present[0]
-        span = next(spans_before(end, form.anchor, 0, len(end)))
         line = self._read(end, form, [], span) if span[0] > 0 and span[1] < len(end) else None
         track = line and self.log.open.get(line.stream)
         if not (line and track and line.seconds and line.step) or track.is_restarted_by(line):

@@ -33,6 +33,7 @@ _MOST_RISES, _LOOKS_BACK = 8, 12
 _TIME_DIFFERS, _LOSS_DIFFERS, _LOSS_MARGIN = 1.08, 1.1, 0.35
 _TIME = "time"
 _GOLDEN = 0.618034
+_LEAP_UNIT = 64
 _SPIKE, _SPIKE_MARGIN = "spike", 0.5
 _MEASURES: dict[str, tuple[Measure, float, float]] = {
     "broken": (lambda line: float(bool(line.broken) or line.loss == 0), 1, 0),
@@ -142,7 +143,11 @@ class LinePicker:
         """For one field of every line, which costs a twentieth of the whole lines."""
         patterns = (field_pattern(name, template) for name, template in self._form.spelling.fields if name in names)
         found = next((pattern for pattern in patterns if probes and pattern.search(probes[0].text)), None)
-        return re.compile(found.pattern.encode()) if found else None
+        if found is None:
+            return None
+        # The next line's field is a line's length away, and leaping over most of that is quicker than searching it.
+        leap = max(min(len(probe.text) for probe in probes) // _LEAP_UNIT - 1, 0) * _LEAP_UNIT
+        return re.compile(f"{found.pattern}(?s:.{{0,{leap}}}+)".encode())
 
     def _look_for_longest(self, probes: list[StepLine]) -> None:
         """The stall limit allows for the longest step, but for the first few."""

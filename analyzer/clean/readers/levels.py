@@ -6,24 +6,25 @@
 '    raise error'
 """
 
-import re
 from enum import StrEnum
 
+from analyzer.base.expressions import lazily
+
 _REACH = 240
-_LEVEL = re.compile(
+_LEVEL = lazily(
     r"(?P<notice>\b(?:INFO|DEBUG|TRACE|EVENT)\b|(?:^|[\[:])I\d{3,4} |: I |\blevel=(?:info|debug)|\[[Ii]nfo\])"
     r"|(?P<warning>\bWARN(?:ING)?\b|(?:^|[\[:])W\d{0,4} |: W |(?:\b|[a-z])[Ww]arning ?[:\]!]|\blevel=warn)"
     r"|(?P<error>\b(?:ERROR|FATAL|CRITICAL)\b|(?:^|\[)[EF]\d{3,4} |Error\b|Exception\b)"
 )
-_HEAD = re.compile(r"[A-Z]{4,8} \d\d-\d\d [\d:.]+ \[?[\w./-]+:\d+\] ?|[EF]\d{4} [\d:.]+ \d+ [\w./-]+:\d+\] ?")
-_QUOTED = re.compile(
+_HEAD = lazily(r"[A-Z]{4,8} \d\d-\d\d [\d:.]+ \[?[\w./-]+:\d+\] ?|[EF]\d{4} [\d:.]+ \d+ [\w./-]+:\d+\] ?")
+_QUOTED = lazily(
     r"""\s*(?:File "|raise \w|except\b|\+ |[│|] +(?:❱ +)?\d+ )"""
     r"|.{0,80} Error: ?-?\d+\.\d+%?\s*$"
     r"""|.{0,200}(?:prompt|"content"|'content')["']? ?[:=] ?["']"""
 )
 # CANN's message for a failed call, which a program prints under whatever line it likes.
-_CONTINUATION = re.compile(r"\s|$|[EW][A-Z\d]\d{4}\b|\[Error\]|\[PID: |TraceBack |\[ERROR\] [\d:-]+ \(PID")
-_QUOTES_AN_ERROR = re.compile(r"(?i)error|fail|: *$")
+_CONTINUATION = lazily(r"\s|$|[EW][A-Z\d]\d{4}\b|\[Error\]|\[PID: |TraceBack |\[ERROR\] [\d:-]+ \(PID")
+_QUOTES_AN_ERROR = lazily(r"(?i)error|fail|: *$")
 
 
 class Level(StrEnum):

@@ -9,17 +9,18 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from analyzer.base.expressions import lazily
 from analyzer.clean.readers.levels import without_head
 from analyzer.knowledge.signals import Mark
 from analyzer.model.signal import Topic
 
-_EXCEPTION = re.compile(r"(?:[A-Za-z_][\w.<>]*\.)?([A-Za-z_]\w*)(?:\([\w.]+\))?(?::.*)?$")
-_BARE_EXCEPTION = re.compile(r"(?:[a-z_][\w.]*\.)?((?:[A-Z]\w*)?(?:Error|Exception))(?:\([\w.]+\))?: .")
-_LIKE_AN_EXCEPTION = re.compile(r"Error|Exception|Interrupt|Exit|Timeout|Warning|Fail|Stop|Empty|Full")
+_EXCEPTION = lazily(r"(?:[A-Za-z_][\w.<>]*\.)?([A-Za-z_]\w*)(?:\([\w.]+\))?(?::.*)?$")
+_BARE_EXCEPTION = lazily(r"(?:[a-z_][\w.]*\.)?((?:[A-Z]\w*)?(?:Error|Exception))(?:\([\w.]+\))?: .")
+_LIKE_AN_EXCEPTION = lazily(r"Error|Exception|Interrupt|Exit|Timeout|Warning|Fail|Stop|Empty|Full")
 # Ranks that raise at once write the name, the colon and the message in turn.
-_DOUBLED = re.compile(r"(\w+?(?:Error|Exception))\1+(?:: )*")
-_FRAME = re.compile(r'\s*File "([^"]*)"')
-_BOX = re.compile(r"^ {0,6}[|│+] ?|\s*│$")
+_DOUBLED = lazily(r"(\w+?(?:Error|Exception))\1+(?:: )*")
+_FRAME = lazily(r'\s*File "([^"]*)"')
+_BOX = lazily(r"^ {0,6}[|│+] ?|\s*│$")
 _SHOWN_LINES, _SHOWN_INNER_LINES, _MESSAGE_LINES, _WIDTH = 6, 2, 12, 300
 _START, _CHAINED, _OUTERMOST, _WITHIN, _LIBRARY = "start", "chained", "outermost", "within", "library"
 _CARRIER, _OWN_LINK, _HELPER, _FALLBACK = "carrier", "own-link", "helper", "fallback"
