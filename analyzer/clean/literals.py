@@ -1,8 +1,9 @@
 """Find many literals in one pass, outside the interpreter."""
 
 import hashlib
+import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import ModuleType
@@ -11,7 +12,7 @@ from typing import Any
 import ahocorasick_rs
 
 from analyzer.base import files
-from analyzer.clean.monotony import Monotony
+from analyzer.clean.monotony import Monotony, Part
 
 # Below this, compiling for hyperscan costs more than it saves.
 FAST_FROM = 64 << 10
@@ -92,11 +93,16 @@ class Literals:
         found = early + [len(data) + end for end in late if end > self._longest]
         return found if len(found) <= most else None
 
+    def parts(self, data: bytes) -> Iterable[Part]:
+        return self._monotony.parts(data) if self._monotony else [Part(0, len(data))]
+
+    def any_in(self, data: bytes) -> bool:
+        """For one of the parts of something large."""
+        return self._scan(data, 0, self.fast_from < math.inf) != []
+
     def _ends(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
-        if self._monotony is None:
-            return self._scan(data, most, is_large)
         found: list[int] = []
-        for start, stop in self._monotony.varied_parts(data):
+        for start, stop, _ in self.parts(data):
             if (ends := self._scan(data[start:stop], most - len(found), is_large)) is None:
                 return None
             found += [start + end for end in ends]

@@ -1,13 +1,14 @@
-"""Most of a long console is one line, printed again and again with other numbers. That need not be scanned.
+"""Most of a long console is one line, printed again and again with other numbers. Only its first needs to be scanned.
 
-A stretch is monotonous if it holds only the characters of its first line and of numbers, and if its checksum is a whole
-multiple of that line's. Numbers and their padding count for nothing in the sum. Checking both takes half as long as
-scanning.
+A stretch is monotonous if it holds only the characters of its first line and of numbers, and if its checksum is that
+line's times the number of lines. Numbers and their padding count for nothing in the sum, and one letter more anywhere
+changes it. Checking both takes half as long as scanning.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from analyzer.base import search
 
@@ -32,6 +33,14 @@ def _shape(text: bytes) -> bytes:
     return _NUMBER.sub(b"0", text.translate(_ONE_SIGN, _PADDING))
 
 
+class Part(NamedTuple):
+    """`data[start:stop]` has to be scanned. The `repeats` after it are lines like its last."""
+
+    start: int
+    stop: int
+    repeats: int = 0
+
+
 class Monotony:
     """A line in which one of the `literals` could stand, given other numbers, is never left out."""
 
@@ -43,22 +52,22 @@ class Monotony:
     def _shapes(self) -> list[bytes]:
         return _shape(b"\n".join(self._literals)).split(b"\n")
 
-    def varied_parts(self, data: bytes) -> Iterator[tuple[int, int]]:
-        """The start and the end of each part that lies between monotonous stretches."""
+    def parts(self, data: bytes) -> Iterator[Part]:
         done, position, leap = 0, 0, _FIRST_LEAP
         while 0 < (start := data.find(b"\n", position) + 1) <= len(data) - _SHORTEST_STRETCH:
-            stop = self._end_of_likeness(data, start)
-            if stop > start and _has_the_first_lines_sum(data, start, stop):
-                yield done, start
+            first = _line_from(data, start)
+            stop = self._end_of_likeness(data, start, first)
+            lines = search.count_lines(data, start, stop)
+            if lines and _checksum(memoryview(data)[start:stop]) == lines * _checksum(first):
+                yield Part(done, start + len(first), lines - 1)
                 done, position, leap = stop, stop, _FIRST_LEAP
             else:
                 # A console that is all varied costs a few tries.
                 position, leap = stop + leap, 2 * leap
-        yield done, len(data)
+        yield Part(done, len(data))
 
-    def _end_of_likeness(self, data: bytes, start: int) -> int:
+    def _end_of_likeness(self, data: bytes, start: int, first: bytes) -> int:
         """Of the whole lines that have only the first one's characters; `start` if they are few, or end in another."""
-        first = _line_from(data, start)
         foreign = search.find_other(data, first + _DIGITS + _PADDING + _SIGNS, start, len(data))
         stop = data.rfind(b"\n", start, len(data) if foreign < 0 else foreign) + 1
         if not first or stop - start < _SHORTEST_STRETCH:
@@ -72,6 +81,5 @@ def _line_from(data: bytes, start: int) -> bytes:
     return data[start : data.find(b"\n", start, start + _LONGEST_LINE) + 1]
 
 
-def _has_the_first_lines_sum(data: bytes, start: int, stop: int) -> bool:
-    of_a_line = search.weigh(_line_from(data, start), _WEIGHTS)
-    return search.weigh(memoryview(data)[start:stop], _WEIGHTS) % of_a_line == 0
+def _checksum(data: bytes | memoryview) -> int:
+    return search.weigh(data, _WEIGHTS)

@@ -127,8 +127,15 @@ class Scanner:
         """Get ready for large blocks, so that the copies of this process need not each do so."""
         self._eager.prepare()
 
-    def finds_nothing(self, data: bytes) -> bool:
-        return self._eager.ends(data, b"", 0) == []
+    def count_quiet_lines(self, data: bytes) -> int | None:
+        """None if `data` holds an anchor, or colours, which could hide one."""
+        lines = 0
+        for start, stop, repeats in self._eager.parts(data):
+            part = data[start:stop]
+            if streams.has_colour(part) or self._eager.any_in(part):
+                return None
+            lines += search.count_lines(part, 0, len(part)) + repeats
+        return lines
 
     def hits(self, window: bytes, begin: int, stop: int, number: int, ignore: Ignore) -> list[Hit]:
         """Lines that `ignore` accepts are dropped, and cannot crowd others out of a flood."""

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from statistics import median_low
 
+import msgspec
+
 from analyzer.base import search
 from analyzer.clean.progress.formats import OWN_TIMES, LineFormat, StepLine
 from analyzer.clean.scanner import ScannedBlock
@@ -152,11 +154,11 @@ class LinePicker:
     def _look_for_longest(self, probes: list[StepLine]) -> None:
         """The stall limit allows for the longest step, but for the first few."""
         pattern = self._pattern(OWN_TIMES, probes[2:])
-        if pattern and (times := pattern.findall(self._window, probes[2].start, self._stop)):
-            longest = max(times, key=float)
+        times = _floats(pattern.findall(self._window, probes[2].start, self._stop)) if pattern else []
+        if pattern and times and (longest := max(times)) > 2 * times[len(times) // 2]:
             matches = pattern.finditer(self._window, probes[2].start, self._stop)
-            if float(longest) > 2 * float(times[len(times) // 2]):
-                self._after(next(line_around(self._window, m.start())[0] for m in matches if m[1] == longest), 1)
+            found = next(islice(matches, times.index(longest), None))
+            self._after(line_around(self._window, found.start())[0], 1)
 
     def _look_for_change(self, early: StepLine, late: StepLine, measure: Measure, ratio: float, margin: float) -> bool:
         """Their neighbours show whether two lines differ by chance."""
@@ -181,7 +183,7 @@ class LinePicker:
             return
         spikes, usual = [], _typical([probe.loss for probe in probes[-_VOTERS:]])
         for early, late in pairwise(probes):
-            losses = list(map(float, pattern.findall(self._window, early.start, late.start)))
+            losses = _floats(pattern.findall(self._window, early.start, late.start))
             worst = max(losses, default=0.0) if math.isfinite(sum(losses)) else math.inf
             level = max(early.loss or 0, late.loss or 0, usual, 0) * _LOSS_DIFFERS + _SPIKE_MARGIN
             spikes += [(worst / level, worst, early.start, late.start)] if worst > level else []
@@ -224,6 +226,14 @@ class LinePicker:
                 line.seconds = seconds
                 return
             position = min(span[0], span[1] - (line.start - span[0]) * 3 // 4)
+
+
+def _floats(numbers: list[bytes]) -> list[float]:
+    """As JSON they are read four times as fast, but it has no NaN."""
+    try:
+        return msgspec.json.decode(b"[%s]" % b",".join(numbers), type=list[float])
+    except msgspec.DecodeError:
+        return list(map(float, numbers))
 
 
 def _seconds_between(early: StepLine, late: StepLine) -> float | None:
