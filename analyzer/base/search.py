@@ -20,9 +20,3 @@ def count_lines(data: bytes, start: int, stop: int) -> int:
 
 def holds(data: bytes, word: bytes) -> bool:
     return find(data, word, 0, len(data)) >= 0
-
-
-def weigh(data: bytes | memoryview, weights: bytes) -> int:
-    """The sum of its bytes' weights."""
-    total: int = stringzilla.bytesum(stringzilla.translate(data, weights))
-    return total

@@ -1,9 +1,8 @@
 """Find many literals in one pass, outside the interpreter."""
 
 import hashlib
-import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import ModuleType
@@ -12,7 +11,7 @@ from typing import Any
 import ahocorasick_rs
 
 from analyzer.base import files
-from analyzer.clean.monotony import Monotony, Part
+from analyzer.clean.monotony import Monotony
 
 # Below this, compiling for hyperscan costs more than it saves.
 FAST_FROM = 64 << 10
@@ -51,14 +50,16 @@ def _compile(literals: Sequence[bytes], once: bool) -> Any:
 class Literals:
     """`fast_from` is the size of data from which hyperscan is used, where it is installed.
 
-    In data that is `repetitive`, it pays to look for monotonous stretches first.
+    `step_words` show the lines that may be repeated at length with other numbers.
     """
 
-    def __init__(self, literals: Sequence[bytes], fast_from: float = FAST_FROM, repetitive: bool = False) -> None:
+    def __init__(
+        self, literals: Sequence[bytes], fast_from: float = FAST_FROM, step_words: Sequence[bytes] = ()
+    ) -> None:
         self.literals = literals
         self.fast_from = fast_from
         self._longest = max(map(len, literals), default=0)
-        self._monotony = Monotony(literals) if repetitive else None
+        self._monotony = Monotony(step_words, literals) if step_words else None
         # A compiled database has one scratch space, and Dask's workers have several threads.
         self._scanning = threading.Lock()
 
@@ -93,23 +94,21 @@ class Literals:
         found = early + [len(data) + end for end in late if end > self._longest]
         return found if len(found) <= most else None
 
-    def parts(self, data: bytes) -> Iterable[Part]:
-        return self._monotony.parts(data) if self._monotony else [Part(0, len(data))]
-
     def any_in(self, data: bytes) -> bool:
-        """For one of the parts of something large."""
-        return self._scan(data, 0, self.fast_from < math.inf) != []
+        return self._ends(data, 0, len(data) >= self.fast_from) != []
 
     def _ends(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
+        if self._monotony is None:
+            return self._scan(data, most, is_large)
         found: list[int] = []
-        for start, stop, _ in self.parts(data):
+        for start, stop in self._monotony.varied_parts(data):
             if (ends := self._scan(data[start:stop], most - len(found), is_large)) is None:
                 return None
             found += [start + end for end in ends]
         return found
 
     def _scan(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
-        if not self.literals:
+        if not (self.literals and data):
             return []
         found: list[int] = []
         if is_large and self._every:

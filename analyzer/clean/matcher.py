@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from analyzer.clean.monotony import step_words
 from analyzer.clean.scanner import MOST_AHEAD, Scanner
 from analyzer.knowledge.catalogue import Catalogue, load_catalogue
 from analyzer.knowledge.families import Sighting
@@ -53,7 +54,9 @@ class Matcher:
             if self.sources.is_plog(source):
                 patterns += patterns_for(EVENT_LEVEL, "[EVENT]")
             if self.sources.is_console(source):
-                self._scanners[source, None] = Scanner(patterns, MOST_AHEAD, repetitive=True)
+                self._scanners[source, None] = Scanner(
+                    patterns, MOST_AHEAD, step_words=step_words(self.catalogue.spellings)
+                )
             else:
                 self._scanners[source, None] = Scanner(patterns)
         return self._scanners[source, None]

@@ -1,85 +1,67 @@
-"""Most of a long console is one line, printed again and again with other numbers. Only its first needs to be scanned.
+"""Most of a long console is one step line, printed again and again with other numbers in the same columns.
 
-A stretch is monotonous if it holds only the characters of its first line and of numbers, and if its checksum is that
-line's times the number of lines. Numbers and their padding count for nothing in the sum, and one letter more anywhere
-changes it. Checking both takes half as long as scanning.
+Such a stretch is not scanned. Its lines are as long as the first, have the framework's word in the same place, and hold
+only the characters of the first and of numbers. Checking that is ten times as fast as scanning.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from analyzer.base import search
+from analyzer.base.expressions import lazily
+from analyzer.model.signal import Spelling, Topic
+from analyzer.model.track import TrackKind
 
-_DIGITS, _PADDING, _SIGNS = b"0123456789", b" .", b"+-"
-_NUMBER = re.compile(rb"\d+")
+_PADDING = b" ."
+_OF_NUMBERS = b"0123456789+-" + _PADDING
+_NUMBER = lazily(rb"(?:\d|nan|inf)+")
 _SHORTEST_STRETCH, _LONGEST_LINE = 1 << 14, 1 << 13
 _FIRST_LEAP = 1 << 10
 
 
-def _weight(byte: int) -> int:
-    """Scattered, so that other words seldom give the same sum."""
-    if byte in _DIGITS + _PADDING:
-        return 0
-    return 1 if byte in _SIGNS else 2 + byte**3 % 251
-
-
-_WEIGHTS = bytes(map(_weight, range(256)))
-_ONE_SIGN = bytes.maketrans(b"+", b"-")
+def step_words(spellings: Iterable[Spelling]) -> list[bytes]:
+    steps = (spelling for spelling in spellings if spelling.topic == Topic.PROGRESS)
+    return [max(spelling.match, key=len).encode() for spelling in steps if spelling.kind == TrackKind.TRAIN]
 
 
 def _shape(text: bytes) -> bytes:
-    return _NUMBER.sub(b"0", text.translate(_ONE_SIGN, _PADDING))
-
-
-class Part(NamedTuple):
-    """`data[start:stop]` has to be scanned. The `repeats` after it are lines like its last."""
-
-    start: int
-    stop: int
-    repeats: int = 0
+    """What stays the same whatever the numbers are."""
+    return _NUMBER.sub(b"0", text.translate(None, _PADDING).replace(b"+", b"-"))
 
 
 class Monotony:
-    """A line in which one of the `literals` could stand, given other numbers, is never left out."""
+    """`words` show a framework's step line. One in which any of the `literals` could stand is always scanned."""
 
-    def __init__(self, literals: Sequence[bytes]) -> None:
-        self._literals = literals
-        self._may_hold_one = lru_cache(maxsize=64)(lambda shape: any(own in shape for own in self._shapes))
+    def __init__(self, words: Sequence[bytes], literals: Sequence[bytes] = ()) -> None:
+        self._words, self._literals = words, literals
+        self._may_hold_a_literal = lru_cache(maxsize=64)(self._fits_a_literal)
 
-    @cached_property
-    def _shapes(self) -> list[bytes]:
-        return _shape(b"\n".join(self._literals)).split(b"\n")
+    def _fits_a_literal(self, shape: bytes) -> bool:
+        characters = shape + _OF_NUMBERS + b"nan inf"
+        return any(_shape(literal) in shape for literal in self._literals if not literal.translate(None, characters))
 
-    def parts(self, data: bytes) -> Iterator[Part]:
-        done, position, leap = 0, 0, _FIRST_LEAP
+    def varied_parts(self, data: bytes) -> Iterator[tuple[int, int]]:
+        """The start and the end of each part that lies between such stretches, with the next one's first line."""
+        done, position, leap, reach = 0, 0, _FIRST_LEAP, len(data)
         while 0 < (start := data.find(b"\n", position) + 1) <= len(data) - _SHORTEST_STRETCH:
-            first = _line_from(data, start)
-            stop = self._end_of_likeness(data, start, first)
-            lines = search.count_lines(data, start, stop)
-            if lines and _checksum(memoryview(data)[start:stop]) == lines * _checksum(first):
-                yield Part(done, start + len(first), lines - 1)
-                done, position, leap = stop, stop, _FIRST_LEAP
+            stop = self._end_of_stretch(data, start, min(start + reach, len(data)))
+            # Where stretches are short or rare, looking for them must not cost more than it saves.
+            reach = 4 * max(stop - start, _SHORTEST_STRETCH)
+            if stop - start >= _SHORTEST_STRETCH:
+                yield done, data.index(b"\n", start) + 1
+                done, position, leap = stop, stop - 1, _FIRST_LEAP
             else:
-                # A console that is all varied costs a few tries.
                 position, leap = stop + leap, 2 * leap
-        yield Part(done, len(data))
+        yield done, len(data)
 
-    def _end_of_likeness(self, data: bytes, start: int, first: bytes) -> int:
-        """Of the whole lines that have only the first one's characters; `start` if they are few, or end in another."""
-        foreign = search.find_other(data, first + _DIGITS + _PADDING + _SIGNS, start, len(data))
-        stop = data.rfind(b"\n", start, len(data) if foreign < 0 else foreign) + 1
-        if not first or stop - start < _SHORTEST_STRETCH:
+    def _end_of_stretch(self, data: bytes, start: int, limit: int) -> int:
+        first = data[start : data.find(b"\n", start, start + _LONGEST_LINE) + 1]
+        word = next((word for word in self._words if word in first), None)
+        if word is None or self._may_hold_a_literal(_shape(first)):
             return start
-        shape, last = _shape(first), _line_from(data, data.rfind(b"\n", 0, stop - 1) + 1)
-        return stop if _shape(last) == shape and not self._may_hold_one(shape) else start
-
-
-def _line_from(data: bytes, start: int) -> bytes:
-    """With its end. One that is too long is given as empty."""
-    return data[start : data.find(b"\n", start, start + _LONGEST_LINE) + 1]
-
-
-def _checksum(data: bytes | memoryview) -> int:
-    return search.weigh(data, _WEIGHTS)
+        foreign = search.find_other(data, first + _OF_NUMBERS, start, limit)
+        stop, width, place = limit if foreign < 0 else foreign, len(first), first.index(word)
+        for offset in (width - 1, place, place + len(word) - 1):
+            column = data[start + offset : stop : width]
+            stop = start + width * (len(column) - len(column.lstrip(first[offset : offset + 1])))
+        return stop

@@ -77,16 +77,16 @@ class Scanner:
         patterns: Sequence[Pattern],
         ahead: int = 2 * MAX_LINE,
         fast_from: float = FAST_FROM,
-        repetitive: bool = False,
+        step_words: Sequence[bytes] = (),
     ) -> None:
         self.ahead = ahead
         self._patterns: dict[bytes, list[Pattern]] = defaultdict(list)
         for pattern in patterns:
             self._patterns[pattern.anchor].append(pattern)
         self._anchors = list(self._patterns)
-        self._all = Literals(self._anchors, fast_from, repetitive)
+        self._all = Literals(self._anchors, fast_from, step_words)
         eager = [anchor for anchor, own in self._patterns.items() if any(pattern.eager for pattern in own)]
-        self._eager = self._all if len(eager) == len(self._anchors) else Literals(eager, fast_from, repetitive)
+        self._eager = self._all if len(eager) == len(self._anchors) else Literals(eager, fast_from, step_words)
         _keep_blocks_on_the_heap()
 
     def __deepcopy__(self, _memo: object) -> "Scanner":
@@ -127,15 +127,8 @@ class Scanner:
         """Get ready for large blocks, so that the copies of this process need not each do so."""
         self._eager.prepare()
 
-    def count_quiet_lines(self, data: bytes) -> int | None:
-        """None if `data` holds an anchor, or colours, which could hide one."""
-        lines = 0
-        for start, stop, repeats in self._eager.parts(data):
-            part = data[start:stop]
-            if streams.has_colour(part) or self._eager.any_in(part):
-                return None
-            lines += search.count_lines(part, 0, len(part)) + repeats
-        return lines
+    def finds_nothing(self, data: bytes) -> bool:
+        return not self._eager.any_in(data)
 
     def hits(self, window: bytes, begin: int, stop: int, number: int, ignore: Ignore) -> list[Hit]:
         """Lines that `ignore` accepts are dropped, and cannot crowd others out of a flood."""

@@ -93,9 +93,9 @@ def _report(descriptor: int, scanner: Scanner, starts: range) -> str:
 
 
 def _lines_before_the_end(descriptor: int, scanner: Scanner, start: int) -> int:
-    """Of a piece that is quiet. An anchor may begin in the piece before."""
+    """Of a piece that is quiet. Colours could hide something, and a string may begin in the piece before."""
     overlap = min(start, MAX_LINE)
     data = os.pread(descriptor, overlap + BLOCK, start - overlap)
-    if len(data) < overlap + BLOCK or (lines := scanner.count_quiet_lines(data)) is None:
+    if len(data) < overlap + BLOCK or streams.has_colour(data) or not scanner.finds_nothing(data):
         return _NOT_QUIET
-    return lines - search.count_lines(data, 0, overlap) - search.count_lines(data, len(data) - PIECE_END, len(data))
+    return search.count_lines(data, overlap, len(data) - PIECE_END)

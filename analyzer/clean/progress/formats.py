@@ -13,6 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from analyzer.clean.literals import Literals
+from analyzer.clean.monotony import Monotony, step_words
 from analyzer.knowledge.catalogue import Catalogue
 from analyzer.knowledge.fields import FIELDS, field_pattern
 from analyzer.knowledge.patterns import Pattern, patterns_for
@@ -166,12 +167,14 @@ class LineFormats:
             patterns = patterns_for("", *spelling.match)
             self.all += [LineFormat(spelling, pattern, rivals, signs) for pattern in patterns]
         self._anchors = Literals([form.anchor for form in self.all])
+        self._monotony = Monotony(step_words(own))
 
     def __deepcopy__(self, _memo: object) -> "LineFormats":
         return self
 
     def present(self, window: bytes) -> list[LineFormat]:
-        return [self.all[index] for index in sorted(self._anchors.present(window))]
+        varied = b"".join(window[start:stop] for start, stop in self._monotony.varied_parts(window))
+        return [self.all[index] for index in sorted(self._anchors.present(varied))]
 
 
 @lru_cache(maxsize=8)

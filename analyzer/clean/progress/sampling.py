@@ -11,9 +11,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from statistics import median_low
 
-import msgspec
-
 from analyzer.base import search
+from analyzer.clean.progress.figures import read_figures
 from analyzer.clean.progress.formats import OWN_TIMES, LineFormat, StepLine
 from analyzer.clean.scanner import ScannedBlock
 from analyzer.knowledge.fields import field_pattern
@@ -35,7 +34,6 @@ _MOST_RISES, _LOOKS_BACK = 8, 12
 _TIME_DIFFERS, _LOSS_DIFFERS, _LOSS_MARGIN = 1.08, 1.1, 0.35
 _TIME = "time"
 _GOLDEN = 0.618034
-_LEAP_UNIT = 64
 _SPIKE, _SPIKE_MARGIN = "spike", 0.5
 _MEASURES: dict[str, tuple[Measure, float, float]] = {
     "broken": (lambda line: float(bool(line.broken) or line.loss == 0), 1, 0),
@@ -142,23 +140,18 @@ class LinePicker:
         return has_changed
 
     def _pattern(self, names: tuple[str, ...], probes: list[StepLine]) -> re.Pattern[bytes] | None:
-        """For one field of every line, which costs a twentieth of the whole lines."""
         patterns = (field_pattern(name, template) for name, template in self._form.spelling.fields if name in names)
         found = next((pattern for pattern in patterns if probes and pattern.search(probes[0].text)), None)
-        if found is None:
-            return None
-        # The next line's field is a line's length away, and leaping over most of that is quicker than searching it.
-        leap = max(min(len(probe.text) for probe in probes) // _LEAP_UNIT - 1, 0) * _LEAP_UNIT
-        return re.compile(f"{found.pattern}(?s:.{{0,{leap}}}+)".encode())
+        return re.compile(found.pattern.encode()) if found else None
 
     def _look_for_longest(self, probes: list[StepLine]) -> None:
         """The stall limit allows for the longest step, but for the first few."""
         pattern = self._pattern(OWN_TIMES, probes[2:])
-        times = _floats(pattern.findall(self._window, probes[2].start, self._stop)) if pattern else []
+        times = read_figures(self._window, pattern, probes[2].start, self._stop) if pattern else []
         if pattern and times and (longest := max(times)) > 2 * times[len(times) // 2]:
             matches = pattern.finditer(self._window, probes[2].start, self._stop)
-            found = next(islice(matches, times.index(longest), None))
-            self._after(line_around(self._window, found.start())[0], 1)
+            for found in islice((found for found in matches if float(found[1]) == longest), 1):
+                self._after(line_around(self._window, found.start())[0], 1)
 
     def _look_for_change(self, early: StepLine, late: StepLine, measure: Measure, ratio: float, margin: float) -> bool:
         """Their neighbours show whether two lines differ by chance."""
@@ -183,7 +176,7 @@ class LinePicker:
             return
         spikes, usual = [], _typical([probe.loss for probe in probes[-_VOTERS:]])
         for early, late in pairwise(probes):
-            losses = _floats(pattern.findall(self._window, early.start, late.start))
+            losses = read_figures(self._window, pattern, early.start, late.start)
             worst = max(losses, default=0.0) if math.isfinite(sum(losses)) else math.inf
             level = max(early.loss or 0, late.loss or 0, usual, 0) * _LOSS_DIFFERS + _SPIKE_MARGIN
             spikes += [(worst / level, worst, early.start, late.start)] if worst > level else []
@@ -226,14 +219,6 @@ class LinePicker:
                 line.seconds = seconds
                 return
             position = min(span[0], span[1] - (line.start - span[0]) * 3 // 4)
-
-
-def _floats(numbers: list[bytes]) -> list[float]:
-    """As JSON they are read four times as fast, but it has no NaN."""
-    try:
-        return msgspec.json.decode(b"[%s]" % b",".join(numbers), type=list[float])
-    except msgspec.DecodeError:
-        return list(map(float, numbers))
 
 
 def _seconds_between(early: StepLine, late: StepLine) -> float | None:
