@@ -75,8 +75,8 @@ def best(
     return min(costs)
 
 
-def grep(folder: Path) -> Cost:
-    return best(["grep", "-r", "-c", "-F", "ERROR", folder], env={**os.environ, "LC_ALL": "C"})
+def grep(folder: Path, tries: int = 3) -> Cost:
+    return best(["grep", "-r", "-c", "-F", "ERROR", folder], tries=tries, env={**os.environ, "LC_ALL": "C"})
 
 
 def expect(cost: Cost, *words: str) -> Cost:

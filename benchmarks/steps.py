@@ -8,6 +8,9 @@ from pathlib import Path
 from benchmarks.measure import ANALYZER, Row, best, expect, grep, ratio
 from tests.simcluster.steps import Training, learning, megatron, turning
 
+# Both commands are so short that one try says little.
+_TRIES = 9
+
 
 def steps(folder: Path, scale: float) -> Iterator[Row]:
     """Both changes must be found to the step."""
@@ -18,7 +21,9 @@ def steps(folder: Path, scale: float) -> Iterator[Row]:
     console.parent.mkdir(parents=True)
     with console.open("w") as file:
         file.writelines(map(megatron, job.steps()))
-    run = best([*ANALYZER, "run", folder / "logs", "-o", folder / "out"], lambda: shutil.rmtree(folder / "out", True))
+    run = best(
+        [*ANALYZER, "run", folder / "logs", "-o", folder / "out"], lambda: shutil.rmtree(folder / "out", True), _TRIES
+    )
     cost = expect(run, f"DIVERGED  from step {lost}\n", f"From step {slowed} on")
-    yield ratio(f"run, {count:,} step lines", cost, "grep", grep(folder / "logs"), 8)
+    yield ratio(f"run, {count:,} step lines", cost, "grep", grep(folder / "logs", _TRIES), 8)
     yield Row("memory for those lines", "peak", cost.megabytes, 250, "MB")

@@ -4,7 +4,7 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
@@ -20,6 +20,7 @@ _SEVERAL = {
     "blacklist": ("-a", "--add", "-d", "--delete"),
 }
 _INTERRUPTED = 130
+Command = Callable[..., None]
 
 
 def new_app(completion: bool = False) -> typer.Typer:
@@ -38,13 +39,25 @@ def version() -> None:
     print(f"ascend-triage {VERSION}")
 
 
+_COMMANDS: tuple[Command, ...] = (
+    *(diagnosing.run, diagnosing.parse, diagnosing.diag, diagnosing.single_diag, past.history, past.diff),
+    *(knowledge.explain, knowledge.entity, knowledge.blacklist, knowledge.config, version),
+    *(profiles.profile, profiles.cluster),
+)
+
+
+def named_command() -> Command | None:
+    """The one of ours that the command line asks for."""
+    return next((command for command in _COMMANDS if sys.argv[1:2] == [command.__name__.replace("_", "-")]), None)
+
+
 def add_commands(app: typer.Typer) -> None:
-    for command in (
-        *(diagnosing.run, diagnosing.parse, diagnosing.diag, diagnosing.single_diag, past.history, past.diff),
-        *(knowledge.explain, knowledge.entity, knowledge.blacklist, knowledge.config, version),
-    ):
+    """Typer works out the flags of every command that it has, so it gets the others only if none is named."""
+    named = named_command()
+    for command in (named,) if named else _COMMANDS:
         app.command()(command)
-    profiles.add_commands(app)
+    # Without a callback, a lone command would not be called by its name.
+    app.callback()(lambda: None)
 
 
 def spread(arguments: Sequence[str]) -> list[str]:
@@ -61,15 +74,6 @@ def spread(arguments: Sequence[str]) -> list[str]:
     return spelled
 
 
-def _keep_only_the_named(app: typer.Typer, arguments: Sequence[str]) -> None:
-    """Typer works out the flags of every command before it runs one."""
-    commands = {info.callback.__name__.replace("_", "-"): info for info in app.registered_commands if info.callback}
-    if len(commands) > 1 and arguments and arguments[0] in commands:
-        app.registered_commands = [commands[arguments[0]]]
-        # Without a callback, a lone command would not be called by its name.
-        app.callback()(lambda: None)
-
-
 def invoke(app: typer.Typer, name: str) -> None:
     # We do no linear algebra, and its threads slow numpy's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -78,10 +82,8 @@ def invoke(app: typer.Typer, name: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    arguments = spread(profiles.with_command(sys.argv[1:]))
-    _keep_only_the_named(app, arguments)
     try:
-        app(arguments, prog_name=name)
+        app(spread(profiles.with_command(sys.argv[1:])), prog_name=name)
     except TriageError as error:
         _stop(str(error), error.exit_code)
     except OSError as error:

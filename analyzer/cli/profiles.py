@@ -126,11 +126,6 @@ def _ranks(text: str) -> set[int] | None:
     return {rank for span in spans for rank in span}
 
 
-def add_commands(app: typer.Typer) -> None:
-    app.command()(profile)
-    app.command()(cluster)
-
-
 def with_command(arguments: list[str]) -> list[str]:
     """msprof-analyze lets its command `cluster` go unsaid."""
     flags = {argument.partition("=")[0] for argument in arguments}

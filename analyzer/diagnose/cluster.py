@@ -10,7 +10,6 @@ from analyzer.diagnose.advice import Adviser, decision_for, filled, next_line
 from analyzer.diagnose.culprit.job import Job
 from analyzer.diagnose.culprit.verdict import decide, first_ruling
 from analyzer.diagnose.faults.ranking import Ranking, rank_faults
-from analyzer.diagnose.links.findings import ClusterLinks
 from analyzer.diagnose.notes import notes_on, on_an_empty_window
 from analyzer.diagnose.progress.run import with_progress
 from analyzer.diagnose.scheduled.bounds import scene_of
@@ -43,14 +42,21 @@ _WITHOUT_RANKS = (Code.NO_PLOG, Code.RANKS_UNKNOWN, Code.FAILED_ALONE)
 
 
 def diagnose(nodes: Sequence[NodeFacts], catalogue: Catalogue, choice: Choice) -> Diagnosis:
+    if not any(node.readings for node in nodes):
+        return _with_instances(nodes, catalogue, choice)
+    from analyzer.diagnose.links.findings import ClusterLinks
+
     links = ClusterLinks(nodes, catalogue)
-    nodes = links.nodes
+    return links.added_to(_with_instances(links.nodes, catalogue, choice))
+
+
+def _with_instances(nodes: Sequence[NodeFacts], catalogue: Catalogue, choice: Choice) -> Diagnosis:
     instances = {instance.name: instance for node in nodes for instance in node.instances}
     reports = []
     for name, instance in sorted(instances.items()):
         if own := [part for node in nodes if (part := _part_in(node, instance, catalogue))]:
             reports.append((name, _diagnose(own, catalogue, replace(choice, job=None), nodes)))
-    return links.added_to(replace(_diagnose(nodes, catalogue, choice, nodes), instances=tuple(reports)))
+    return replace(_diagnose(nodes, catalogue, choice, nodes), instances=tuple(reports))
 
 
 def _part_in(node: NodeFacts, instance: Instance, catalogue: Catalogue) -> NodeFacts | None:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import filterfalse
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from analyzer.diagnose.standstill.judging import Standstill, judge
 from analyzer.diagnose.timeline import clocks
 from analyzer.diagnose.timeline.clocks import Clocks
 from analyzer.diagnose.timeline.excuses import SURVIVED
@@ -23,6 +23,9 @@ from analyzer.model.facts import FINISHES, Form, NodeFacts, Wait, WaitKind
 from analyzer.model.fault import HARMLESS_ROLES
 from analyzer.model.words import Value
 
+if TYPE_CHECKING:
+    from analyzer.diagnose.standstill.judging import Standstill
+
 
 class Timeline(Value, frozen=True):
     nodes: dict[str, NodeFacts]
@@ -31,7 +34,7 @@ class Timeline(Value, frozen=True):
     runs: list[Run]
     hangs: dict[Run, Hang]
     failed: set[Run]
-    standstills: dict[Run, Standstill]
+    standstills: dict[Run, "Standstill"]
 
     def state_of(self, run: Run | None) -> State:
         if run in self.failed:
@@ -126,12 +129,16 @@ def telling_errors(rank: Rank) -> list[datetime | None]:
 
 def _find_hangs(
     runs: list[Run], nodes: Sequence[NodeFacts], catalogue: Catalogue
-) -> tuple[dict[Run, Hang], dict[Run, Standstill]]:
+) -> tuple[dict[Run, Hang], dict[Run, "Standstill"]]:
     found = shares(runs, nodes)
     looked_at = [(run, share) for run, share in found.items() if share.stacks or share.positions]
     looked_at += [(run, Share()) for run in runs if run not in dict(looked_at) and _has_entry_logs(run)]
-    judged = ((run, judge(share.of(nodes), run.ranks, catalogue)) for run, share in looked_at)
-    standstills = {run: standstill for run, standstill in judged if standstill}
+    standstills = {}
+    if looked_at:
+        from analyzer.diagnose.standstill.judging import judge
+
+        judged = ((run, judge(share.of(nodes), run.ranks, catalogue)) for run, share in looked_at)
+        standstills = {run: standstill for run, standstill in judged if standstill}
     hangs = (
         (run, find_hang(run.ranks, found.get(run, Share()).holders, standstills.get(run), catalogue)) for run in runs
     )

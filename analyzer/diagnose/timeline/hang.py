@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
-from analyzer.diagnose.standstill.judging import Standstill
 from analyzer.diagnose.timeline.living import Held
 from analyzer.diagnose.timeline.rank import Rank
 from analyzer.evidence.holders import NAME, Holder
@@ -13,6 +13,9 @@ from analyzer.knowledge.catalogue import Catalogue
 from analyzer.model.diagnosis import Evidence, Meaning, Place
 from analyzer.model.facts import Form, Line
 from analyzer.model.words import Value
+
+if TYPE_CHECKING:
+    from analyzer.diagnose.standstill.judging import Standstill
 
 # Heartbeats keep a few packets moving on a card that does no work, and a sleeping process uses a few ticks.
 _IDLE_PACKETS, _IDLE_TICKS = 500, 10
@@ -46,7 +49,7 @@ class Hang(Value, frozen=True):
 
 
 def find_hang(
-    ranks: Sequence[Rank], holders: Sequence[Held], standstill: Standstill | None, catalogue: Catalogue
+    ranks: Sequence[Rank], holders: Sequence[Held], standstill: "Standstill | None", catalogue: Catalogue
 ) -> Hang | None:
     """Stacks and positions say more than the cards' use and the logs, where they say anything."""
     hang = _without_stacks(ranks, holders, catalogue)
