@@ -63,5 +63,6 @@ class Monotony:
         stop, width, place = limit if foreign < 0 else foreign, len(first), first.index(word)
         for offset in (width - 1, place, place + len(word) - 1):
             column = data[start + offset : stop : width]
-            stop = start + width * (len(column) - len(column.lstrip(first[offset : offset + 1])))
+            other = search.find_other(column, first[offset : offset + 1], 0, len(column))
+            stop = start + width * (len(column) if other < 0 else other)
         return stop
