@@ -1,4 +1,5 @@
 from analyzer.cli.app import main
+from analyzer.cli.leaving import run_and_leave
 
 if __name__ == "__main__":
-    main()
+    run_and_leave(main)

@@ -36,12 +36,9 @@ class Scouts(NamedTuple):
 
     @classmethod
     def for_work(cls, total_size: int, cores: int, meanwhile: Errand | None = None) -> "Scouts":
-        """Only in a file that would keep one core busy long after the others are done."""
-        return cls(
-            min(cores - 1, _MOST_SCOUTS),
-            max(1.5 * total_size / cores, _SMALLEST_FILE),
-            meanwhile,
-        )
+        """Only in a file that would keep one core busy long after the others are done. The reader needs one too."""
+        from_size = max(1.5 * total_size / cores, _SMALLEST_FILE)
+        return cls(min(cores - 1, _MOST_SCOUTS), from_size, meanwhile)
 
     def go_into(self, size: int) -> bool:
         return self.number > 0 and size >= self.from_size and forks.can_fork()

@@ -1,11 +1,9 @@
 """Put the commands together, and turn every error into a message and an exit code."""
 
-import atexit
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import typer
 
@@ -83,45 +81,24 @@ def invoke(app: typer.Typer, name: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    exit_codes: list[int] = []
-    atexit.register(_leave_at_once, exit_codes)
-    exit_codes.append(_exit_code_of(app, name))
-    sys.exit(exit_codes[0])
-
-
-def _exit_code_of(app: typer.Typer, name: str) -> int:
     try:
         app(spread(profiles.with_command(sys.argv[1:])), prog_name=name)
     except TriageError as error:
-        _complain(str(error))
-        return error.exit_code
+        _stop(str(error), error.exit_code)
     except OSError as error:
-        _complain(
-            f"{error.filename or name}: {error.strerror or error}. Check the path, its permissions and the free space."
+        _stop(
+            f"{error.filename or name}: {error.strerror or error}. Check the path, its permissions and the free space.",
+            1,
         )
-        return 1
     except KeyboardInterrupt:
-        return _INTERRUPTED
-    except SystemExit as leaving:
-        if not isinstance(leaving.code, int):
-            raise
-        return leaving.code
-    return 0
+        sys.exit(_INTERRUPTED)
 
 
-def _complain(message: str) -> None:
+def _stop(message: str, code: int) -> None:
     from analyzer.base.text import printable
 
     print(printable(message), file=sys.stderr)
-
-
-def _leave_at_once(exit_codes: list[int]) -> None:
-    """It runs after the exit handlers of all that the command loaded. What would follow only frees memory."""
-    with suppress(OSError):
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            stream.flush()
-        if exit_codes:
-            os._exit(exit_codes[0])
+    sys.exit(code)
 
 
 def main() -> None:

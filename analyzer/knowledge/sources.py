@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from analyzer.base.expressions import lazily
 from analyzer.model.source import Layout, LogKind, Writer
 
 
@@ -14,7 +15,7 @@ class Sources:
 
     @cached_property
     def _paths(self) -> list[tuple[re.Pattern[str], str]]:
-        return [(re.compile(kind.paths), kind.name) for kind in self.kinds.values() if kind.paths]
+        return [(lazily(kind.paths), kind.name) for kind in self.kinds.values() if kind.paths]
 
     def by_path(self, path: str) -> str | None:
         return next((name for pattern, name in self._paths if pattern.search(path)), None)

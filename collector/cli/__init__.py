@@ -3,6 +3,7 @@
 import warnings
 
 from analyzer.cli.app import add_commands, invoke, named_command, new_app
+from analyzer.cli.leaving import run_and_leave
 
 # Importing asyncssh may warn of old ciphers, which cron would mail.
 warnings.filterwarnings("ignore", module=r"asyncssh|cryptography")
@@ -21,6 +22,11 @@ def main() -> None:
         app.command()(schema)
     add_commands(app)
     invoke(app, "ascend-triage")
+
+
+def program() -> None:
+    """The installed command."""
+    run_and_leave(main)
 
 
 def collect_only() -> None:

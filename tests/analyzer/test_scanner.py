@@ -3,7 +3,8 @@ import math
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyzer.clean.scanner import FLOOD, Feed, Scanner
+from analyzer.clean.feed import Feed
+from analyzer.clean.scanner import FLOOD, Scanner
 from analyzer.knowledge.patterns import Pattern
 
 PATTERNS = [
@@ -67,10 +68,12 @@ def test_passing_over_empty_blocks_loses_no_line_and_no_number(places, fast_from
     for piece, offset in places:
         data[piece * size + offset : piece * size + offset + 9] = b" [ERROR] "
     found = {}
-    for only_with_hits in (False, True):
+    for passes in (False, True):
         feed = Feed(Scanner(PATTERNS, 16, fast_from))
-        blocks = [feed.add(bytes(data[at : at + size]), only_with_hits) for at in range(0, len(data), size)]
+        blocks = [
+            feed.add(bytes(data[at : at + size]), lambda *_, passes=passes: passes) for at in range(0, len(data), size)
+        ]
         hits = [hit for block in filter(None, [*blocks, feed.close()]) for hit in block.hits]
-        found[only_with_hits] = [(hit.number, hit.text, hit.before(2), hit.after(1)) for hit in hits]
+        found[passes] = [(hit.number, hit.text, hit.before(2), hit.after(1)) for hit in hits]
     assert found[True] == found[False] and bool(found[True]) == (b"[ERROR]" in data)
     assert not all(blocks[1:])

@@ -100,21 +100,22 @@ class StepReader:
 
         Say whether it did. Only a framework's line with its own time shows that nothing has changed.
         """
-        if self._blocks < WHOLE_BLOCKS or self._only_series is None:
+        form = None if self._only_series is None else self._formats.all[self._only_series]
+        if form is None or self._efforts[form.anchor].blocks < WHOLE_BLOCKS:
             return False
-        form = self._formats.all[self._only_series]
-        if (span := next(spans_before(end, form.anchor, max(len(end) - _END, 0), len(end)), None)) is None:
+        line = self._last_whole_line(end, form)
+        if not (line and line.seconds and line.step) or (track := self.log.open.get(line.stream)) is None:
             return False
-        line = self._read(end, form, [], span) if span[0] > 0 and span[1] < len(end) else None
-        track = line and self.log.open.get(line.stream)
-        if not (line and track and line.seconds and line.step) or track.is_restarted_by(line):
-            return False
-        if has_risen(track.points, line):
+        if track.is_restarted_by(line) or has_risen(track.points, line):
             return False
         self._blocks += 1
         self._efforts[form.anchor].begin_a_block()
         self.log.add(line, next_number - count_lines(end, line.start, len(end)))
         return True
+
+    def _last_whole_line(self, end: bytes, form: LineFormat) -> StepLine | None:
+        span = next(spans_before(end, form.anchor, len(end) - _END, len(end)), None)
+        return self._read(end, form, [], span) if span and span[0] > 0 and span[1] < len(end) else None
 
     def _present(self, block: ScannedBlock) -> list[LineFormat]:
         """Deep in a long console, a block in which nothing else happened and that ends in steps is known by its end."""
