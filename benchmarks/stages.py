@@ -25,7 +25,7 @@ _COUNTING = """
 import atexit, runpy
 from analyzer.clean.readers.reading import Reader
 sizes, feed = [], Reader.feed
-Reader.feed = lambda reader, piece: (sizes.append(len(piece)), feed(reader, piece))
+Reader.feed = lambda reader, piece, *more: (sizes.append(len(piece)), feed(reader, piece, *more))
 atexit.register(lambda: print("scanned", sum(sizes)))
 runpy.run_module("collector", run_name="__main__")
 """

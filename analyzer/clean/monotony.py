@@ -1,7 +1,8 @@
 """Most of a long console is one step line, printed again and again with other numbers in the same columns.
 
-Such a stretch is not scanned. Its lines are as long as the first, have the framework's word in the same place, and hold
-only the characters of the first and of numbers. Checking that is ten times as fast as scanning.
+Such a stretch is not scanned. Its lines are as long as the first, have the framework's word and the first's last
+character in the same places, and hold only the characters of the first and of numbers. Checking that is seven times as
+fast as scanning.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -60,8 +61,9 @@ class Monotony:
         if word is None or self._may_hold_a_literal(_shape(first)):
             return start
         foreign = search.find_other(data, first + _OF_NUMBERS, start, limit)
-        stop, width, place = limit if foreign < 0 else foreign, len(first), first.index(word)
-        for offset in (width - 1, place, place + len(word) - 1):
+        stop, width = limit if foreign < 0 else foreign, len(first)
+        words_start, last_fixed = first.index(word), len(first.rstrip(_OF_NUMBERS + b"\r\n")) - 1
+        for offset in (width - 1, words_start, words_start + len(word) - 1, last_fixed):
             column = data[start + offset : stop : width]
             other = search.find_other(column, first[offset : offset + 1], 0, len(column))
             stop = start + width * (len(column) if other < 0 else other)

@@ -66,7 +66,9 @@ def contents(folder):
 @pytest.fixture
 def tree(tmp_path, monkeypatch):
     fed, feed = [], Reader.feed
-    monkeypatch.setattr(Reader, "feed", lambda reader, piece: (fed.append(len(piece)), feed(reader, piece)))
+    monkeypatch.setattr(
+        Reader, "feed", lambda reader, piece, *more: (fed.append(len(piece)), feed(reader, piece, *more))
+    )
     return Tree(tmp_path, fed)
 
 
@@ -139,6 +141,17 @@ def test_a_log_that_is_cut_anywhere_and_then_grows_gives_the_same_facts(tree, se
         tree.store(name, log[:cut], modified=NOW + 600 * number)
         assert tree.clean() < cut - earlier + BLOCK + 4096
         earlier = cut
+
+
+def test_scouts_go_ahead_from_a_bookmark_too(tree, triage):
+    log = quiet_console(40 * BLOCK) + TRACEBACK.encode()
+    for size in (5 * BLOCK, 35 * BLOCK, len(log)):
+        tree.store(CONSOLE, log[:size])
+        fresh = tree.cleaned.with_name(f"fresh-{size}")
+        triage("parse", "-i", tree.node, "-o", fresh, "-j", 1)
+        triage("parse", "-i", tree.node, "-o", tree.cleaned, "-j", 3)
+        assert contents(tree.cleaned) == contents(fresh)
+        assert tree.bookmarks[0].read_bytes() == next((fresh / bookmarks.FOLDER).iterdir()).read_bytes()
 
 
 @pytest.mark.parametrize("pack", [lambda log: log, functools.partial(gzip.compress, compresslevel=0)])
