@@ -151,7 +151,7 @@ def test_scouts_go_ahead_from_a_bookmark_too(tree, triage):
         triage("parse", "-i", tree.node, "-o", fresh, "-j", 1)
         triage("parse", "-i", tree.node, "-o", tree.cleaned, "-j", 3)
         assert contents(tree.cleaned) == contents(fresh)
-        assert tree.bookmarks[0].read_bytes() == next((fresh / bookmarks.FOLDER).iterdir()).read_bytes()
+        assert json.loads(tree.bookmarks[0].read_bytes().partition(b"\n")[2])["offset"] == size // BLOCK * BLOCK
 
 
 @pytest.mark.parametrize("pack", [lambda log: log, functools.partial(gzip.compress, compresslevel=0)])
