@@ -16,7 +16,7 @@ from analyzer.model.track import TrackKind
 _PADDING = b" ."
 _OF_NUMBERS = b"0123456789+-" + _PADDING
 _NUMBER = lazily(rb"(?:\d|nan|inf)+")
-_SHORTEST_STRETCH, _LONGEST_LINE = 1 << 14, 1 << 13
+_SHORTEST_STRETCH, _LONGEST_LINE = 1 << 16, 1 << 13
 _FIRST_LEAP = 1 << 10
 
 
@@ -57,6 +57,8 @@ class Monotony:
 
     def _end_of_stretch(self, data: bytes, start: int, limit: int) -> int:
         first = data[start : data.find(b"\n", start, start + _LONGEST_LINE) + 1]
+        if not first or not _ends_lines(data, start, len(first)):
+            return start
         word = next((word for word in self._words if word in first), None)
         if word is None or self._may_hold_a_literal(_shape(first)):
             return start
@@ -68,3 +70,9 @@ class Monotony:
             other = search.find_other(column, first[offset : offset + 1], 0, len(column))
             stop = start + width * (len(column) if other < 0 else other)
         return stop
+
+
+def _ends_lines(data: bytes, start: int, width: int) -> bool:
+    """A quick first test, at a few places of the shortest stretch."""
+    ends = data[start + width - 1 : start + _SHORTEST_STRETCH : width * max(_SHORTEST_STRETCH // width // 8, 1)]
+    return not ends.strip(b"\n")

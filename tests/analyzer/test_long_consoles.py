@@ -137,12 +137,12 @@ def console_anchors():
 @settings(max_examples=300)
 @given(
     anchor=st.sampled_from(console_anchors()),
-    line=st.integers(0, 399),
+    line=st.integers(0, 1499),
     how=st.sampled_from(["a line of its own", "a line as long as a step's", "glued in", "in place of a line's end"]),
     column=st.integers(0, 300),
 )
 def test_no_string_of_the_catalogue_hides_among_step_lines(anchor, line, how, column):
-    lines = [text.encode() for text in step_lines()[:400]]
+    lines = [text.encode() for text in step_lines()[:1500]]
     old = lines[line]
     lines[line] = {
         "a line of its own": anchor + b"\n" + old,
