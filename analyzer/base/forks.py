@@ -1,7 +1,6 @@
 """Work ahead in copies of this process. They start in a millisecond, where a pool takes thirty."""
 
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -46,14 +45,14 @@ def _copy(function: Callable[[Item], str], items: Sequence[Item]) -> Iterator[IO
         try:
             yield pipe
         finally:
+            pipe.close()
             # A program that embeds us may reap its children by itself.
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(pid, signal.SIGKILL)
+            with suppress(ChildProcessError):
                 os.waitpid(pid, 0)
 
 
 def _answer(function: Callable[[Item], str], items: Sequence[Item], answering: IO[str], unused: IO[str]) -> NoReturn:
-    """Whatever happens, the copy runs none of its parent's code after this. Once that is gone, writing fails."""
+    """Whatever happens, the copy runs none of its parent's code after this. It ends once nobody listens."""
     try:
         unused.close()
         for item in items:
