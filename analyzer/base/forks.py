@@ -1,4 +1,4 @@
-"""Work ahead in copies of this process. They start in a millisecond, where a pool takes thirty."""
+"""Work ahead in copies of this process. They start in a millisecond; importing a pool takes fifteen."""
 
 import os
 import threading

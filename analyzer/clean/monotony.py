@@ -1,8 +1,8 @@
 """Most of a long console is one step line, printed again and again with other numbers in the same columns.
 
 Such a stretch is not scanned. Its lines are as long as the first, have the framework's word and the first's last
-character in the same places, and hold only the characters of the first and of numbers. Checking that is seven times as
-fast as scanning.
+character in the same places, and hold only the characters of the first and of numbers. Checking that is several times
+as fast as scanning.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -62,7 +62,7 @@ def clean_nodes(
 ) -> list[str]:
     """Give the names of the nodes that were cleaned anew. A node that fails gets a folder that says why.
 
-    `meanwhile` is done if scouts have to be waited for.
+    `meanwhile` is done while scouts get ahead in a large file, if there are any.
     """
     known = msgspec.json.encode([VERSION, builtin_digest(), options.settings, options.performance])
     tasks = [task for node, folder in nodes if (task := _plan(node, folder, known))]
@@ -108,9 +108,8 @@ def _clean_node(task: Task, options: Options, scouts: Scouts, workers: Workers |
     try:
         listing = list_logs(node, catalogue.sources, settings.logs, folder / _SCRATCH)
         bookmarks = Bookmarks.open(folder, listing.logs, record, settings)
-        findings, complete = _read(
-            listing, partial(read_on, settings=settings, bookmarks=bookmarks, scouts=scouts), workers
-        )
+        read = partial(read_on, settings=settings, bookmarks=bookmarks, scouts=scouts)
+        findings, complete = _read(listing, read, workers)
         facts = merge(node.name, findings, settings, listing.unread, record)
         if record is None and any(map(manifest.is_damaged, roots)):
             facts = replace(facts, gaps=(*facts.gaps, _DAMAGED_MANIFEST))

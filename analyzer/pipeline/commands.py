@@ -157,7 +157,7 @@ def examine(nodes: Sequence[NodeInput], results: Path, options: Options, questio
 
 
 def _import_the_later_stages() -> None:
-    """They are a third of the time that starting takes, and cleaning needs none of them."""
+    """They are a fifth of the time that starting takes, and cleaning needs none of them."""
     for name in ("diagnose.cluster", "report.markdown", "report.page", "vendor.diag_report"):
         import_module(f"analyzer.{name}")
 
