@@ -12,10 +12,6 @@ PIECE_END = MOST_AHEAD + MAX_LINE + BEHIND
 PassOver = Callable[[bytes, int], bool]
 
 
-def never(_end: bytes, _next_number: int) -> bool:
-    return False
-
-
 class Feed:
     """It holds back what the last lines of a block need to see, and the newest piece, which may be the file's last."""
 
@@ -26,7 +22,7 @@ class Feed:
         self._number = 1
         self._is_quiet = False
 
-    def add(self, piece: bytes, pass_over: PassOver = never, is_quiet: bool = False) -> ScannedBlock | None:
+    def add(self, piece: bytes, pass_over: PassOver, is_quiet: bool = False) -> ScannedBlock | None:
         """With `is_quiet`, no anchor lies in the piece or in what is held before it, so they are not scanned."""
         block = self.release(pass_over)
         self._held.append(piece)
@@ -40,33 +36,41 @@ class Feed:
             return None
         rest, piece = b"".join(self._held[:-1]), self._held[-1]
         ends = [] if self._is_quiet else self._scanner.ends(rest, piece)
-        if ends == [] and len(piece) >= PIECE_END and self._passes(rest, 0, piece, pass_over):
+        if ends != [] or len(piece) < PIECE_END:
+            return self._cut_block(rest + piece, ends)
+        next_number = self._next_number(rest, piece)
+        if self._passes(piece, next_number, pass_over):
             return None
-        return self._cut_block(rest + piece, ends)
+        return self._cut_block(rest + piece, ends, next_number)
 
     def skim(self, end: bytes, lines_before: int, pass_over: PassOver) -> bool:
         """After `release`, pass over a quiet piece of which only the `end` was read, if that is enough."""
-        return self._passes(b"".join(self._held), lines_before, end, pass_over)
+        return self._passes(end, self._next_number(b"".join(self._held), end) + lines_before, pass_over)
 
     def close(self) -> ScannedBlock:
         window = b"".join(self._held)
         hits = self._scanner.hits(window, self._begin, self._size, self._number, self._ignore)
         return ScannedBlock(window, self._begin, self._size, self._number, hits)
 
-    def _passes(self, rest: bytes, lines_between: int, piece: bytes, pass_over: PassOver) -> bool:
+    def _next_number(self, rest: bytes, piece: bytes) -> int:
+        """That of the first line after the block that the two make."""
+        lines = search.count_lines(rest, self._begin, len(rest)) + search.count_lines(piece, 0, self._stop_in(piece))
+        return self._number + lines
+
+    def _passes(self, piece: bytes, next_number: int, pass_over: PassOver) -> bool:
         stop = self._stop_in(piece)
-        lines = search.count_lines(rest, self._begin, len(rest)) + lines_between + search.count_lines(piece, 0, stop)
-        if not pass_over(piece[stop - BEHIND : stop], self._number + lines):
+        if not pass_over(piece[stop - BEHIND : stop], next_number):
             return False
-        self._number += lines
+        self._number = next_number
         self._hold_back(piece, stop)
         return True
 
-    def _cut_block(self, window: bytes, ends: list[int] | None) -> ScannedBlock:
+    def _cut_block(self, window: bytes, ends: list[int] | None, next_number: int | None = None) -> ScannedBlock:
+        """`next_number` is given if the lines have been counted."""
         begin, stop, first_number = self._begin, self._stop_in(window), self._number
         hits = self._scanner.hits_at(ends, window, begin, stop, first_number, self._ignore)
         counted, number = (max(hits[-1].start, begin), hits[-1].number) if hits else (begin, first_number)
-        self._number = number + search.count_lines(window, counted, stop)
+        self._number = next_number or number + search.count_lines(window, counted, stop)
         self._hold_back(window, stop)
         return ScannedBlock(window, begin, stop, first_number, hits, self._number)
 

@@ -30,7 +30,10 @@ PARTS = st.sampled_from(
 
 def scan(data, size, fast_from):
     feed = Feed(Scanner(PATTERNS, 16, fast_from))
-    blocks = [*(feed.add(data[start : start + size]) for start in range(0, len(data), size)), feed.close()]
+    blocks = [
+        *(feed.add(data[start : start + size], lambda *_: False) for start in range(0, len(data), size)),
+        feed.close(),
+    ]
     return [(hit.number, hit.text, hit.tags, hit.unseen) for block in blocks if block for hit in block.hits]
 
 
