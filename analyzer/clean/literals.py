@@ -94,9 +94,6 @@ class Literals:
         found = early + [len(data) + end for end in late if end > self._longest]
         return found if len(found) <= most else None
 
-    def any_in(self, data: bytes) -> bool:
-        return self._ends(data, 0, len(data) >= self.fast_from) != []
-
     def _ends(self, data: bytes, most: int, is_large: bool) -> list[int] | None:
         if self._monotony is None:
             return self._scan(data, most, is_large)

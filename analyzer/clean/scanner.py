@@ -128,7 +128,7 @@ class Scanner:
         self._eager.prepare()
 
     def finds_nothing(self, data: bytes) -> bool:
-        return not self._eager.any_in(data)
+        return self._eager.ends(data, b"", most=0) == []
 
     def hits(self, window: bytes, begin: int, stop: int, number: int, ignore: Ignore) -> list[Hit]:
         """Lines that `ignore` accepts are dropped, and cannot crowd others out of a flood."""

@@ -54,8 +54,7 @@ def number_of(data, words):
 
 
 def facts_in(output):
-    facts = json.loads((output / "fault_diag_result/cleaned/n0/triage-facts.json").read_text())
-    return facts | {"tracks": [track | {"written": None} for track in facts["tracks"]]}
+    return json.loads((output / "fault_diag_result/cleaned/n0/triage-facts.json").read_text())
 
 
 @pytest.fixture

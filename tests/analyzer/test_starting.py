@@ -4,13 +4,11 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
 from tests.simcluster.job import Job
-
-COMMAND = Path(sys.executable).with_name("ascend-triage")
+from tests.simcluster.site import COMMAND
 
 
 @pytest.fixture

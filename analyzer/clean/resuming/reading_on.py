@@ -15,7 +15,7 @@ from analyzer.clean.node import READERS, read_log
 from analyzer.clean.readers.reading import Findings, Reader
 from analyzer.clean.resuming import snapshots
 from analyzer.clean.resuming.bookmarks import Bookmark, Bookmarks
-from analyzer.clean.scouting import NO_SCOUTS, Piece, Scouts
+from analyzer.clean.scouting import Piece, Scouts
 from analyzer.find.logs import LogFile
 from analyzer.model.settings import Settings
 
@@ -25,9 +25,7 @@ _EXCERPTS = 3
 _STANDS_ALONE = 2 * BLOCK
 
 
-def read_on(
-    batch: Iterable[LogFile], settings: Settings, bookmarks: Bookmarks, scouts: Scouts = NO_SCOUTS
-) -> list[Findings]:
+def read_on(batch: Iterable[LogFile], settings: Settings, bookmarks: Bookmarks, scouts: Scouts) -> list[Findings]:
     matcher, seen = matcher_for(settings), set[object]()
     return [
         _read_marked(file, matcher, seen, bookmarks, scouts) or read_log(file, matcher, seen, scouts) for file in batch
