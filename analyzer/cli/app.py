@@ -1,5 +1,6 @@
 """Put the commands together, and turn every error into a message and an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -92,6 +93,9 @@ def invoke(app: typer.Typer, name: str) -> None:
         )
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    finally:
+        # Spares a last collection to the programs that end the usual way, such as `python -m collector`.
+        gc.freeze()
 
 
 def _stop(message: str, code: int) -> None:
